@@ -1,0 +1,3 @@
+from mldatagen.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `mldatagen` command: one file for each subcommand."""

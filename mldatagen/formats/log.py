@@ -1,0 +1,92 @@
+"""`log.txt`: the manifest, for people. Numbers are spelled as in the data files."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mldatagen.formats.manifest import Manifest
+from mldatagen.language import Language, translatable
+from mldatagen.synthesis.strategies import STRATEGIES
+from mldatagen.typed_values import plain_number
+
+PARAMETER_TITLES = {
+    "strategy": translatable("Method"),
+    "n_relevant": translatable("Relevant Features"),
+    "n_irrelevant": translatable("Irrelevant Features"),
+    "n_redundant": translatable("Redundant Features"),
+    "n_labels": translatable("Number of Labels (q)"),
+    "n_samples": translatable("Number of Examples"),
+    "noise": translatable("Noise (between 0 and 1)"),
+    "max_radius": translatable("Maximum Radius/Half-Edge"),
+    "min_radius": translatable("Minimum Radius/Half-Edge"),
+    "name": translatable("Data Set Name"),
+    "seed": translatable("Seed"),
+    "sampling": translatable("Sampling"),
+}
+STATISTIC_TITLES = {
+    "cardinality": translatable("Cardinality"),
+    "density": translatable("Density"),
+    "distinct_label_sets": translatable("Distinct label sets"),
+    "mean_ir": translatable("Mean imbalance ratio (MeanIR)"),
+    "flipped_share": translatable("Share of labels flipped"),
+}
+
+
+def as_typed(value: object) -> str:
+    """A parameter's value, as text that reads back to it."""
+    if isinstance(value, list | tuple):
+        return "; ".join(map(as_typed, value))
+    return plain_number(value) if isinstance(value, float) else str(value)
+
+
+def copy_title(noise: float, language: Language) -> str:
+    return language.say("Noise {noise}", noise=noise) if noise else language.say("No noise")
+
+
+def log_text(manifest: Manifest, language: Language) -> str:
+    lines = [*_parameters(manifest, language), *_shapes(manifest, language)]
+    for statistics in manifest["statistics"]:
+        lines += _statistics(statistics, language)
+    return "\n".join(lines[1:]) + "\n"
+
+
+def _heading(title: str) -> list[str]:
+    return ["", title, "=" * len(title)]
+
+
+def _parameters(manifest: Manifest, language: Language) -> Iterator[str]:
+    yield from _heading(language.say("Parameters"))
+    for name, value in manifest["parameters"].items():
+        yield f"{language.say(PARAMETER_TITLES[name])}: {as_typed(value)}"
+    first = manifest["parameters"]["n_relevant"] + manifest["parameters"]["n_irrelevant"] + 1
+    for column, source in enumerate(manifest["redundant_sources"], first):
+        yield f"redundant_att{column} = att{source + 1}"
+
+
+def _shapes(manifest: Manifest, language: Language) -> Iterator[str]:
+    strategy = STRATEGIES[manifest["parameters"]["strategy"]]
+    yield from _heading(language.say(strategy.title))
+    size, balance = language.say(strategy.size_name), language.say("Balance")
+    coordinates = "; ".join(["%.6f"] * manifest["parameters"]["n_relevant"])
+    center_line = f"  {language.say('Centre')}: ({coordinates})"
+    shapes = zip(manifest["centers"], manifest["radii"], manifest["balance"], strict=True)
+    for number, (center, radius, points) in enumerate(shapes, 1):
+        yield f"y{number}"
+        yield center_line % tuple(center)
+        yield f"  {size}: {radius:.7f}"
+        yield f"  {balance}: {points}"
+
+
+def _statistics(statistics: dict[str, Any], language: Language) -> Iterator[str]:
+    yield from _heading(
+        f"{language.say('Statistics')}: {copy_title(statistics['noise'], language)}"
+    )
+    for name, title in STATISTIC_TITLES.items():
+        value = statistics[name]
+        yield f"{language.say(title)}: {value if isinstance(value, int) else f'{value:.4f}'}"
+    yield language.say("Label frequencies") + ":"
+    for number, frequency in enumerate(statistics["label_frequencies"], 1):
+        yield f"  y{number}: {frequency:.6f}"
+    yield language.say("Rows by number of labels") + ":"
+    for size, rows in enumerate(statistics["rows_by_label_count"]):
+        if rows or size == 0:
+            yield f"  {size}: {rows}"

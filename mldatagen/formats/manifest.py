@@ -1,0 +1,30 @@
+"""`manifest.json`: all that is needed to check the labels, or to generate the data again."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mldatagen.statistics import Statistics
+from mldatagen.synthesis.blueprint import Blueprint
+
+FORMAT_VERSION = 1
+
+Manifest = dict[str, Any]
+
+
+def build_manifest(blueprint: Blueprint, statistics: Sequence[Statistics]) -> Manifest:
+    return {
+        "format_version": FORMAT_VERSION,
+        "parameters": blueprint.parameters.as_json(),
+        "centers": blueprint.shapes.centers.tolist(),
+        "radii": blueprint.shapes.radii.tolist(),
+        "balance": blueprint.shapes.balance.tolist(),
+        "redundant_sources": blueprint.redundant_sources.tolist(),
+        "statistics": [vars(copy) for copy in statistics],
+    }
+
+
+def manifest_text(manifest: Manifest) -> str:
+    """JSON with one line for each key, so that the parameters are easy to find."""
+    lines = [f' "{key}": {json.dumps(value)}' for key, value in manifest.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,121 @@
+"""`generate`: a data set as arrays in memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mldatagen.parallel import map_in_order, thread_count
+from mldatagen.parameters import Parameters, read_parameters
+from mldatagen.statistics import Statistics, describe_labels
+from mldatagen.synthesis.blueprint import Blueprint
+from mldatagen.synthesis.grid import UNIT, Floats, Integers
+
+Labels = NDArray[np.int8]
+
+
+class Keywords(TypedDict, total=False):
+    """The parameters of `generate` and `export`, for type checkers and editors."""
+
+    n_relevant: int
+    n_irrelevant: int
+    n_redundant: int
+    n_labels: int
+    n_samples: int
+    noise: float | Iterable[float]
+    max_radius: float | None
+    min_radius: float | None
+    name: str
+    seed: int | None
+    sampling: str
+
+
+@dataclass(frozen=True, eq=False)
+class GeneratedData:
+    """A generated data set. Its arrays equal what `export` writes for the same parameters.
+
+    X: (n_samples, n_features); the relevant columns, then the irrelevant, then the redundant.
+    Y: (n_samples, n_labels); 1 where the point lies in that label's shape.
+    noisy: a copy of Y with flipped labels for each noise level above 0.
+    centers: (n_labels, n_relevant). radii, balance: (n_labels,).
+    redundant_sources: the relevant column that each redundant one copies.
+    """
+
+    parameters: Parameters
+    X: Floats = field(repr=False)
+    Y: Labels = field(repr=False)
+    noisy: dict[float, Labels] = field(repr=False)
+    centers: Floats = field(repr=False)
+    radii: Floats = field(repr=False)
+    balance: Integers = field(repr=False)
+    redundant_sources: Integers = field(repr=False)
+
+    @property
+    def seed(self) -> int:
+        return self.parameters.seed
+
+    @property
+    def feature_names(self) -> list[str]:
+        return self.parameters.feature_names
+
+    @property
+    def label_names(self) -> list[str]:
+        return self.parameters.label_names
+
+    @cached_property
+    def statistics(self) -> dict[float, Statistics]:
+        """For each noise level; those of the clean labels are at 0."""
+        return {
+            level: describe_labels(labels != 0, level, int(np.count_nonzero(labels != self.Y)))
+            for level, labels in {0.0: self.Y, **self.noisy}.items()
+        }
+
+
+def generate(
+    strategy: str, *, threads: int | None = None, **parameters: Unpack[Keywords]
+) -> GeneratedData:
+    """Generate a multi-label data set from "hyperspheres" or "hypercubes".
+
+    Each label is a shape of random size and place in the `n_relevant` dimensions. Points are
+    drawn inside the shapes, in proportion to their radii, and carry the label of every shape
+    that holds them. `n_relevant`, `n_labels` and `n_samples` are required.
+
+    Raises `InputError`, a `ValueError`, that names every broken rule.
+
+    >>> data = generate("hypercubes", n_relevant=2, n_labels=3, n_samples=100, seed=7)
+    >>> data.X.shape, data.Y.shape, list(data.noisy)
+    ((100, 2), (100, 3), [0.05])
+    """
+    checked = read_parameters({"strategy": strategy, **parameters})
+    return realise(Blueprint(checked), thread_count(threads))
+
+
+def realise(blueprint: Blueprint, threads: int) -> GeneratedData:
+    parameters, shapes = blueprint.parameters, blueprint.shapes
+    features = np.empty((parameters.n_samples, parameters.n_features))
+    labels = {
+        level: np.empty((parameters.n_samples, parameters.n_labels), np.int8)
+        for level in blueprint.levels
+    }
+
+    def fill(rows: range) -> None:
+        block, place = blueprint.block(rows), slice(rows.start, rows.stop)
+        features[place] = block.features
+        features[place] /= UNIT
+        for level, copy in block.labels.items():
+            labels[level][place] = copy.view(np.int8)
+
+    list(map_in_order(fill, blueprint.block_rows(), threads))
+    return GeneratedData(
+        parameters,
+        X=features,
+        Y=labels.pop(0.0),
+        noisy=labels,
+        centers=shapes.centers,
+        radii=shapes.radii,
+        balance=shapes.balance,
+        redundant_sources=blueprint.redundant_sources,
+    )

@@ -1,0 +1,100 @@
+"""Work on threads, with results in order and little of it in memory at once."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from mldatagen.problems import Problems
+from mldatagen.typed_values import count_between
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Called with the work done and the total. An exception from it stops the work.
+Progress = Callable[[int, int], object]
+
+MOST_DEFAULT_THREADS = 8
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(threads: object) -> int:
+    count = min(available_cores(), MOST_DEFAULT_THREADS)
+    problems = Problems()
+    if threads is not None:
+        with problems.on("threads"):
+            count = count_between(threads, 1, 256)
+    problems.raise_if_any()
+    return count
+
+
+class _SingleThreadedBlas:
+    """Keeps BLAS from adding threads to ours. Its setting is global, so holders are counted."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+        self._limit = ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            if self._holders == 0:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if self._holders == 0:
+                    self._limit.close()
+
+
+single_threaded_blas = _SingleThreadedBlas()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    # glibc hands freed arrays back to the kernel, and faults them in again for the next block,
+    # until it has seen a larger allocation freed. This one is never touched, so it costs nothing.
+    np.empty(30 << 20, np.uint8)
+
+
+def map_in_order(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> Generator[Result, None, None]:
+    _keep_freed_memory()
+    if len(items) <= 1:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with single_threaded_blas():
+        if threads == 1:
+            yield from map(work, items)
+            return
+        pool = ThreadPoolExecutor(threads)
+        running: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                running.append(pool.submit(work, item))
+                if len(running) > 2 * threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,70 @@
+"""What can be wrong with a user's input, as codes with values."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from mldatagen.language import ENGLISH, Language
+from mldatagen.messages import MESSAGES
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One broken rule. `field` is empty when it concerns the input as a whole."""
+
+    field: str
+    code: str
+    values: Mapping[str, Any]
+
+    def message(self, language: Language = ENGLISH) -> str:
+        return language.say(MESSAGES[self.code], **self.values)
+
+
+class InputError(ValueError):
+    """The input breaks one or more rules, each of them in `problems`."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return self.describe({})
+
+    def describe(self, field_names: Mapping[str, str]) -> str:
+        """All the problems on one line, with fields named as the caller's user knows them."""
+        return " ".join(
+            f"{field_names.get(problem.field, problem.field)}: {problem.message()}"
+            if problem.field
+            else problem.message()
+            for problem in self.problems
+        )
+
+
+def refusal(code: str, field: str = "", /, **values: Any) -> InputError:
+    return InputError(Problem(field, code, values))
+
+
+def excerpt(value: object) -> str:
+    """A user's value, cut to fit on one line of a message."""
+    text = " ".join(str(value).split())
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+class Problems(list[Problem]):
+    """Collects problems, so that all are reported together."""
+
+    def add(self, code: str, field: str, /, **values: Any) -> None:
+        self.append(Problem(field, code, values))
+
+    @contextmanager
+    def on(self, field: str = "") -> Iterator[None]:
+        """Record the problems raised inside, on `field` if one is given."""
+        try:
+            yield
+        except InputError as error:
+            self.extend(Problem(field or p.field, p.code, p.values) for p in error.problems)
+
+    def raise_if_any(self) -> None:
+        if self:
+            raise InputError(*self)

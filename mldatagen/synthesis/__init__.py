@@ -1,0 +1,1 @@
+"""From parameters to shapes, and from shapes to blocks of labelled rows."""

@@ -1,0 +1,29 @@
+"""What some tests need from the machine. Where it is missing they skip, except in CI."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+def _found(thing, description):
+    if not thing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {description}")
+    return thing
+
+
+def program(*names):
+    paths = filter(None, map(shutil.which, names))
+    return _found(next(paths, None), f"{names[0]} on the PATH")
+
+
+def reference_data(relative_path):
+    folder = _found(os.environ.get("MLDATAGEN_REFERENCE_DATA"), "MLDATAGEN_REFERENCE_DATA")
+    return Path(folder, relative_path)
+
+
+def weka_command():
+    jar = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+    _found(jar.exists(), "Weka: install Debian's weka, or set WEKA_JAR")
+    return [program("java"), "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-cp", str(jar)]
