@@ -1,0 +1,1 @@
+"""The Django app: forms, jobs and pages."""

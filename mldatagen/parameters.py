@@ -79,6 +79,11 @@ def default_min_radius(n_labels: int) -> float:
     return (n_labels / 10 + 1) / n_labels
 
 
+def shown_min_radius(n_labels: int) -> float:
+    """The default, rounded down to six decimals so that it can be typed back."""
+    return math.floor(default_min_radius(n_labels) * UNIT + 1e-6) / UNIT
+
+
 def draw_seed() -> int:
     # Twelve digits: short enough to type, and exact in JSON readers that use floats.
     return int.from_bytes(os.urandom(8)) % 10**12
@@ -150,8 +155,7 @@ def _settle_min_radius(values: dict[str, Any]) -> None:
         return
     minimum, maximum = values["min_radius"], values.get("max_radius")
     if n_labels := values.get("n_labels"):
-        default = default_min_radius(n_labels)
-        shown = math.floor(default * UNIT + 1e-6) / UNIT  # Rounded down, so it can be typed back.
+        default, shown = default_min_radius(n_labels), shown_min_radius(n_labels)
         if minimum is None:
             minimum = values["min_radius"] = default
             if maximum and minimum >= maximum:

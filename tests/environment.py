@@ -10,6 +10,8 @@ from hypothesis import settings
 for name in list(os.environ):
     if name.startswith(("MLDATAGEN_", "DATABASE_URL")) and name != "MLDATAGEN_REFERENCE_DATA":
         del os.environ[name]
+if "TEST_DATABASE_URL" in os.environ:
+    os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 os.environ["MLDATAGEN_DATA_DIR"] = tempfile.mkdtemp(prefix="mldatagen-tests-")
 atexit.register(shutil.rmtree, os.environ["MLDATAGEN_DATA_DIR"], ignore_errors=True)
 

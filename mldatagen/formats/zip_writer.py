@@ -107,7 +107,7 @@ class ZipWriter:
         file = self._file
         if self._open:
             file = self._spools.enter_context(
-                tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY, dir=self.scratch)  # noqa: SIM115
+                tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY, dir=str(self.scratch))  # noqa: SIM115
             )
         self._open.append(Member(name, most_bytes, file))
         return self._open[-1]

@@ -1,1 +1,1 @@
-"""Figures, drawn as SVG text."""
+"""Figures as SVG text, for the pages and the command line alike."""

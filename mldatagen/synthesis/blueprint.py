@@ -33,7 +33,7 @@ class Blueprint:
         self._sample = strategy.samplers[parameters.sampling]
         self._label = strategy.labeller(self.shapes.grid_centers, self.shapes.reaches)
         self._grid_radii = self.shapes.reaches + 0.5
-        self._order = RowOrder(Stream(parameters.seed, Purpose.ORDER), self.shapes.balance)
+        self.order = RowOrder(Stream(parameters.seed, Purpose.ORDER), self.shapes.balance)
         self._points = Stream(parameters.seed, Purpose.POINTS)
         self._irrelevant = Stream(parameters.seed, Purpose.IRRELEVANT)
         self._noise = Stream(parameters.seed, Purpose.NOISE)
@@ -46,7 +46,7 @@ class Blueprint:
 
     def points(self, rows: range) -> Coordinates:
         """The relevant features, one column for each row."""
-        owners = self._order.owners(rows)
+        owners = self.order.owners(rows)
         radii = self._grid_radii.take(owners)
         points = self._sample(self._points, rows, self.parameters.n_relevant, radii)
         points += self.shapes.grid_centers.take(owners, axis=1)

@@ -6,6 +6,7 @@ files in ordinary floating point gets the same answer.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ UNIT = 1_000_000
 
 Coordinates = NDArray[np.int32]
 Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
 

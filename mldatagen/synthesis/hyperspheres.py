@@ -82,6 +82,7 @@ def labeller(centers: Coordinates, reaches: Integers) -> Callable[[Coordinates],
         terms[:-2] = points
         np.einsum("ij,ij->j", terms[:-2], terms[:-2], out=terms[-2])
         terms[-1] = 1
-        return terms.T @ weights >= 0
+        inside: Flags = terms.T @ weights >= 0
+        return inside
 
     return label

@@ -1,0 +1,72 @@
+"""Which job a worker takes next, and with how many threads.
+
+A machine's cores are divided into lanes, shared by all its workers. A job with a lane uses that
+lane's cores. A long job waits for one; a quick job does without, on one thread.
+"""
+
+import os
+import secrets
+import socket
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, Q
+from django.db.models.functions import Now
+
+from generator.models import Job, State, Worker
+
+INSTANT_SECONDS = 0.1
+QUICK_SECONDS = 5.0
+
+# The environment carries a worker's name to the processes of its pool.
+_NAME_VARIABLE = "_MLDATAGEN_WORKER"
+
+
+def name_this_worker() -> str:
+    os.environ[_NAME_VARIABLE] = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    return this_worker()
+
+
+def this_worker() -> str:
+    return os.environ[_NAME_VARIABLE]
+
+
+@cache
+def _machine() -> str:
+    # Containers on one machine differ in host name, but share the kernel's boot.
+    boot_id = Path("/proc/sys/kernel/random/boot_id")
+    return boot_id.read_text().strip() if boot_id.exists() else socket.gethostname()
+
+
+def _free_lane() -> str | None:
+    lanes = {f"{_machine()}/{number}" for number in range(settings.LANES)}
+    taken = Job.objects.filter(lane__in=lanes).values_list("lane", flat=True)
+    return min(lanes.difference(taken), default=None)
+
+
+def threads_for(job: Job) -> int:
+    return int(settings.CORES // settings.LANES) if job.lane else 1
+
+
+def claim_next(worker: str) -> Job | None:
+    on_duty = Exists(Worker.objects.filter(name=worker))
+    while True:
+        lane = _free_lane()
+        waiting = Job.objects.filter(on_duty, state=State.QUEUED)
+        if lane is None:
+            waiting = waiting.filter(cost__lte=QUICK_SECONDS)
+        job = waiting.alias(slow=Q(cost__gt=INSTANT_SECONDS)).order_by("slow", "created_at").first()
+        if job is None:
+            return None
+        job.lane = lane if job.cost > INSTANT_SECONDS else None
+        unclaimed = waiting.filter(pk=job.pk, attempt=job.attempt)
+        job.attempt += 1
+        claim = {"attempt": job.attempt, "lane": job.lane, "worker": worker, "heartbeat_at": Now()}
+        try:
+            with transaction.atomic():
+                if unclaimed.update(state=State.RUNNING, **claim):
+                    return job
+        except IntegrityError:
+            continue  # Another worker took the lane first.

@@ -1,0 +1,52 @@
+"""A thread in each worker that makes up for lost messages and dead workers."""
+
+import logging
+import threading
+import time
+
+from django.conf import settings
+from django.db import connection
+from django.db.models.functions import Now
+
+from generator.jobs import claiming, files, recovery
+from generator.models import Job, State, Worker
+from generator.tasks import wake_workers
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_ROUNDS = 1
+
+
+class Housekeeper(threading.Thread):
+    def __init__(self, slots: int) -> None:
+        super().__init__(daemon=True)
+        self._worker = claiming.name_this_worker()
+        self._slots = slots
+        self._stopping = threading.Event()
+        self._tidy_at = 0.0
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._go_round()
+            except Exception:
+                logger.exception("Housekeeping failed, and will be tried again")
+                connection.close()
+            self._stopping.wait(SECONDS_BETWEEN_ROUNDS)
+        recovery.hand_back(self._worker)
+        connection.close()
+
+    def stop(self) -> None:
+        """Returns once the worker's jobs are back in the queue."""
+        self._stopping.set()
+        if self.is_alive():
+            self.join(timeout=5)
+
+    def _go_round(self) -> None:
+        recovery.reclaim_abandoned(settings.LEASE_SECONDS)
+        Worker(self._worker, seen_at=Now()).save()
+        if time.monotonic() > self._tidy_at:
+            files.remove_strays()
+            self._tidy_at = time.monotonic() + settings.LEASE_SECONDS
+        busy = Job.objects.filter(state=State.RUNNING, worker=self._worker).count()
+        wake_workers(min(self._slots - busy, Job.objects.filter(state=State.QUEUED).count()))

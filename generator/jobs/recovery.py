@@ -1,0 +1,28 @@
+"""Puts the jobs of dead or departing workers back in the queue."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from generator.jobs.transitions import fail, requeue
+from generator.models import Job, State, Worker
+from mldatagen.problems import refusal
+
+MOST_ATTEMPTS = 3
+
+
+def reclaim_abandoned(lease_seconds: int) -> None:
+    expiry = Now() - timedelta(seconds=lease_seconds)
+    abandoned = Job.objects.filter(state=State.RUNNING, heartbeat_at__lte=expiry)
+    last_chance = MOST_ATTEMPTS - 1
+    fail(abandoned.filter(deaths__gte=last_chance), refusal("kept_dying", attempts=MOST_ATTEMPTS))
+    requeue(abandoned.filter(deaths__lt=last_chance), died=True)
+    Worker.objects.filter(seen_at__lte=expiry).delete()
+
+
+@transaction.atomic
+def hand_back(worker: str) -> None:
+    """The worker's attempts stop at their next heartbeat, and it can claim no more."""
+    Worker.objects.filter(name=worker).delete()
+    requeue(Job.objects.filter(state=State.RUNNING, worker=worker), died=False)

@@ -1,0 +1,101 @@
+"""One attempt at a job. It can change the job's row only while it is the current attempt."""
+
+import errno
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.utils import translation
+
+from generator.jobs import files
+from generator.jobs.claiming import threads_for
+from generator.jobs.contract import Json, Workbench
+from generator.jobs.transitions import end, fail
+from generator.kinds import KINDS
+from generator.models import Job, State
+from mldatagen.problems import InputError, refusal
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_BEATS = 0.25
+
+
+class Superseded(Exception):
+    """The job was cancelled, deleted, timed out or given to another attempt."""
+
+
+class Heartbeat(threading.Thread):
+    def __init__(self, current: QuerySet[Job]) -> None:
+        super().__init__(daemon=True)
+        self._current = current
+        self._progress = 0.0
+        self.over = threading.Event()
+
+    def report(self, done: int, total: int) -> None:
+        if self.over.is_set():
+            raise Superseded
+        self._progress = done / total
+
+    def run(self) -> None:
+        deadline = time.monotonic() + settings.MAX_JOB_SECONDS
+        while not self.over.wait(SECONDS_BETWEEN_BEATS):
+            try:
+                if time.monotonic() > deadline:
+                    fail(self._current, refusal("out_of_time", limit=settings.MAX_JOB_SECONDS))
+                if not self._current.update(heartbeat_at=Now(), progress=self._progress):
+                    self.over.set()
+            except DatabaseError as error:
+                logger.warning("A heartbeat was lost: %s", error)
+                connection.close()
+        connection.close()
+
+
+@contextmanager
+def _beating(current: QuerySet[Job]) -> Iterator[Heartbeat]:
+    heartbeat = Heartbeat(current)
+    heartbeat.start()
+    try:
+        yield heartbeat
+    finally:
+        heartbeat.over.set()
+        heartbeat.join()
+
+
+def run(job: Job) -> None:
+    current = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
+    draft = files.draft_of(job)
+    try:
+        with _beating(current) as heartbeat, translation.override(job.language):
+            result = KINDS[job.kind].run(job, Workbench(draft, threads_for(job), heartbeat.report))
+        _finish(current, result, draft)
+    except Superseded:
+        draft.unlink(missing_ok=True)
+    except DatabaseError:
+        raise  # The job is not at fault. Its lease runs out, and it runs again.
+    except Exception as error:
+        draft.unlink(missing_ok=True)  # First, as a full disk may hold the database too.
+        explanation = _explain(error)
+        if fail(current, explanation) and explanation is not error:
+            logger.exception("%s failed", job)
+
+
+def _finish(current: QuerySet[Job], result: Json, draft: Path) -> None:
+    file = files.keep(draft) if draft.exists() else None
+    stored = {"file_name": file.name, "file_size": file.stat().st_size} if file else {}
+    if not end(current, State.DONE, result=result, progress=1, **stored) and file:
+        file.unlink(missing_ok=True)
+
+
+def _explain(error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return refusal("disk_full")
+    return refusal("out_of_memory" if isinstance(error, MemoryError) else "unexpected")

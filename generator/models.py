@@ -1,0 +1,89 @@
+"""A job's row is the truth about it. Celery only wakes a worker, which then reads the table."""
+
+import secrets
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+def new_address() -> str:
+    return secrets.token_hex(16)
+
+
+class State(models.TextChoices):
+    QUEUED = "queued", _("Waiting")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Ready")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+ACTIVE = (State.QUEUED, State.RUNNING)
+
+
+class Job(models.Model):
+    id = models.CharField(primary_key=True, max_length=32, default=new_address)
+    kind = models.CharField(max_length=20)
+    title = models.TextField()
+    parameters = models.JSONField()
+    language = models.CharField(max_length=10)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Digests: of the browser's cookie, of its network address, and of one click on a form.
+    owner = models.CharField(max_length=64, db_index=True)
+    client = models.CharField(max_length=64)
+    click = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    # Estimates, for scheduling: seconds on one core, and the most disk that it may take.
+    cost = models.FloatField()
+    disk_needed = models.BigIntegerField()
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    # Rises with each claim, so that an attempt can tell that another has replaced it.
+    attempt = models.PositiveIntegerField(default=0)
+    deaths = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=300, default="")
+    # A share of one machine's cores. Being unique, it has one holder at a time.
+    lane = models.CharField(max_length=300, null=True, blank=True, unique=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    progress = models.FloatField(default=0)
+
+    finished_at = models.DateTimeField(null=True)
+    result = models.JSONField(default=dict)
+    problems = models.JSONField(default=list)
+    file_name = models.CharField(max_length=60, default="")
+    file_size = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.id])
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def file(self) -> Path:
+        return Path(settings.JOB_FILES_DIR, self.file_name)
+
+    @property
+    def has_file(self) -> bool:
+        """Whether its file is still there, and whole: a power cut can leave one short."""
+        try:
+            return bool(self.file_name) and self.file.stat().st_size == self.file_size
+        except FileNotFoundError:
+            return False
+
+
+class Worker(models.Model):
+    """A Celery worker that is taking jobs. One that is shutting down has no row."""
+
+    name = models.CharField(primary_key=True, max_length=300)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,43 @@
+"""Who is asking. There are no accounts: a random cookie tells browsers apart."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import salted_hmac
+
+from generator.middleware import View
+
+COOKIE = "mldatagen_browser"
+_COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow; each visit renews it.
+
+
+@dataclass(frozen=True)
+class Visitor:
+    owner: str
+    client: str
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    client = salted_hmac("client", request.META.get("REMOTE_ADDR", ""), algorithm="sha256")
+    return Visitor(digest(request.COOKIES[COOKIE]), client.hexdigest())
+
+
+def remember_browser(view: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        token = request.COOKIES[COOKIE] = request.COOKIES.get(COOKIE) or secrets.token_hex(16)
+        response = view(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            secure = settings.CSRF_COOKIE_SECURE
+            response.set_cookie(
+                COOKIE, token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax"
+            )
+        return response
+
+    return middleware

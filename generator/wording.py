@@ -1,0 +1,24 @@
+"""The site's own problems, and the library's words in the visitor's language."""
+
+from django.utils import formats, translation
+
+from mldatagen.language import Language, translatable
+from mldatagen.messages import MESSAGES
+
+MESSAGES.update(
+    past_site_limit=translatable("This site allows at most {limit}."),
+    too_many_features=translatable("That is {value} features in all; this site allows {limit}."),
+    too_many_cells=translatable(
+        "That is {value} values (rows × columns × copies); this site allows {limit}. "
+        "The command line has no such limit."
+    ),
+    out_of_time=translatable("The job was stopped at this site's limit of {limit} seconds."),
+    out_of_memory=translatable("The server ran out of memory."),
+    disk_full=translatable("The server's disk is full. Try again later."),
+    kept_dying=translatable("The job was given up after {attempts} attempts, as its worker died."),
+    unexpected=translatable("The job met an unexpected error, which the server has logged."),
+)
+
+
+def current_language() -> Language:
+    return Language(translation.gettext, formats.get_format("DECIMAL_SEPARATOR") == ",")

@@ -1,0 +1,77 @@
+"""Reads the configuration from environment variables, and says what is wrong with it."""
+
+import difflib
+import os
+import secrets
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+from filelock import FileLock
+
+from mldatagen import typed_values as typed
+from mldatagen.problems import InputError
+
+Value = TypeVar("Value")
+
+PREFIX = "MLDATAGEN_"
+_SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+known_variables = {f"{PREFIX}REFERENCE_DATA"}
+
+
+def stop(message: str) -> NoReturn:
+    print(f"mldatagen: {message}", file=sys.stderr)
+    raise SystemExit(2)
+
+
+def variable(name: str, default: Value, read: Callable[[str], Value]) -> Value:
+    known_variables.add(name)
+    text = os.environ.get(name, "").strip()
+    try:
+        return read(text) if text else default
+    except InputError as error:
+        stop(f"{name}: {error}")
+    except ValueError:
+        # The value stays out of the message: a URL may hold a password.
+        stop(f"{name} cannot be read; docs/configuration.md gives its form.")
+
+
+def count(name: str, default: int, least: int = 1) -> int:
+    return variable(PREFIX + name, default, lambda text: typed.count_between(text, least, 10**15))
+
+
+def switch(name: str) -> bool:
+    return variable(
+        PREFIX + name, False, lambda text: _SWITCHES[typed.read_choice(text, _SWITCHES)]
+    )
+
+
+def warn_of_unknown_variables() -> None:
+    for name in os.environ.keys() - known_variables:
+        if name.startswith(PREFIX):
+            [nearest] = difflib.get_close_matches(name, known_variables, n=1, cutoff=0)
+            print(f"mldatagen: {name} is not a setting. Did you mean {nearest}?", file=sys.stderr)
+
+
+def writable_folder(path: Path) -> Path:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        stop(f"The data folder {path} cannot be made: {error.strerror}.")
+    if not os.access(path, os.W_OK):
+        stop(f"The data folder {path} is not writable.")
+    return path
+
+
+def kept_secret(path: Path) -> str:
+    """The secret in `path`, made on first use. Of processes that start together, one wins."""
+    with FileLock(path.with_suffix(".lock")):
+        with suppress(FileNotFoundError):
+            if secret := path.read_text().strip():
+                return secret
+        path.touch(mode=0o600)
+        path.write_text(secret := secrets.token_urlsafe(50))
+        return secret

@@ -1,0 +1,98 @@
+"""Serve the whole site from one process: web pages, a Celery worker and its broker."""
+
+import argparse
+import os
+import threading
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from filelock import FileLock, Timeout
+
+from mldatagen_site.environment import stop
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SECONDS_TO_WIND_DOWN = 3
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="mldatagen-server", description=__doc__)
+    parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+    parser.add_argument("--data-dir", metavar="DIR", help="default: mldatagen-data")
+    options = parser.parse_args(arguments)
+    if not 0 <= options.port < 2**16:
+        stop("--port must be between 0 and 65535.")
+    if options.data_dir:
+        os.environ["MLDATAGEN_DATA_DIR"] = options.data_dir
+    serve(options.host, options.port)
+
+
+def serve(host: str, port: int) -> None:
+    from django.conf import settings
+    from django.core.management import call_command
+
+    from mldatagen_site.wsgi import application
+
+    if host not in _LOOPBACK and not os.environ.get("MLDATAGEN_ALLOWED_HOSTS"):
+        settings.ALLOWED_HOSTS = ["*"]
+    try:
+        with FileLock(settings.DATA_DIR / "server.lock", blocking=False):
+            server = _listen(application, host, port)
+            call_command("migrate", verbosity=0)
+            _work_beside(server)
+    except Timeout:
+        stop(f"Another server is using {settings.DATA_DIR}. Stop it, or give another --data-dir.")
+
+
+def _listen(application: object, host: str, port: int) -> Any:
+    import waitress
+
+    try:
+        return waitress.create_server(
+            application,
+            host="127.0.0.1" if host == "localhost" else host,
+            port=port,
+            threads=8,
+            clear_untrusted_proxy_headers=False,  # The settings say which proxies to trust.
+        )
+    except (OSError, ValueError) as error:
+        stop(f"Cannot listen on {host}:{port}: {error}. Try another --port or --host.")
+
+
+def _work_beside(server: Any) -> None:
+    """Serve pages on a thread, and give Celery the main one, which receives signals."""
+    from celery import signals
+    from django.conf import settings
+
+    from generator.jobs import recovery
+    from mldatagen_site.celery import app
+
+    if settings.CELERY_BROKER_URL == settings.EMBEDDED_BROKER:
+        # No other worker can exist, so there is no need to wait for leases to run out.
+        recovery.reclaim_abandoned(lease_seconds=0)
+
+    def open_for_business(**_: object) -> None:
+        threading.Thread(target=server.run, daemon=True).start()
+        host = server.effective_host
+        address = f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}/"
+        print(f"Mldatagen is at {address}  (data in {settings.DATA_DIR})", flush=True)
+
+    def leave_soon(**_: object) -> None:
+        # Jobs are back in the queue by now; a thread deep in one long step need not finish it.
+        timer = threading.Timer(_SECONDS_TO_WIND_DOWN, _leave)
+        timer.daemon = True
+        timer.start()
+
+    signals.worker_ready.connect(open_for_business)
+    signals.worker_shutting_down.connect(leave_soon)
+    app.Worker(
+        pool="threads", quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
+    ).start()
+
+
+def _leave() -> NoReturn:
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

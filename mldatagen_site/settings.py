@@ -1,0 +1,116 @@
+"""All settings, from the environment. docs/configuration.md describes each variable."""
+
+from pathlib import Path
+
+import dj_database_url
+
+from mldatagen.parallel import available_cores
+from mldatagen_site import environment as env
+
+# A wheel holds templates/ and static/ inside this package; a checkout holds them beside it.
+_PACKAGE = Path(__file__).parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_DIR = env.writable_folder(
+    env.variable("MLDATAGEN_DATA_DIR", Path("mldatagen-data"), Path).expanduser().absolute()
+)
+JOB_FILES_DIR = env.writable_folder(DATA_DIR / "jobs")
+
+MAX_SAMPLES = env.count("MAX_SAMPLES", 100_000_000)
+MAX_FEATURES = env.count("MAX_FEATURES", 20_000)
+MAX_LABELS = env.count("MAX_LABELS", 5_000)
+MAX_COORDINATES = env.count("MAX_COORDINATES", 5_000_000)
+MAX_VALUES = env.count("MAX_VALUES", 2_000_000_000)
+MAX_JOB_SECONDS = env.count("MAX_JOB_SECONDS", 3600)
+LEASE_SECONDS = env.count("LEASE_SECONDS", 20, least=2)
+
+CORES = env.count("CORES", available_cores())
+# How many jobs on one machine may use several threads; they share its cores equally.
+LANES = max(1, CORES // 4)
+
+DEBUG = env.switch("DEBUG")
+SECRET_KEY = env.variable("MLDATAGEN_SECRET_KEY", "", str) or env.kept_secret(
+    DATA_DIR / "secret_key"
+)
+ALLOWED_HOSTS = [
+    *env.variable("MLDATAGEN_ALLOWED_HOSTS", "", str).replace(",", " ").split(),
+    *("localhost", "127.0.0.1", "[::1]"),
+]
+
+INSTALLED_APPS = ["mldatagen_site", "generator", "django.contrib.staticfiles"]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "generator.middleware.choose_language",
+    "generator.middleware.restrict_content",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "generator.visitors.remember_browser",
+]
+ROOT_URLCONF = "mldatagen_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.i18n",
+                "django.template.context_processors.request",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "generator.views.filters",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "pt-br"
+LANGUAGES = [("pt-br", "Português"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+TIME_ZONE = "UTC"
+
+DATABASES = {
+    "default": env.variable(
+        "DATABASE_URL",
+        dj_database_url.DBConfig(
+            ENGINE="django.db.backends.sqlite3", NAME=str(DATA_DIR / "db.sqlite3")
+        ),
+        dj_database_url.parse,
+    )
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Without all three, concurrent writers fail with "database is locked".
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL",
+        "timeout": 20,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_BROKER = "memory://localhost/"
+CELERY_BROKER_URL = env.variable("MLDATAGEN_BROKER_URL", EMBEDDED_BROKER, str)
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CONCURRENCY = LANES + 1  # One slot is never held by a long job.
+CELERY_WORKER_POOL_START_METHOD = "spawn"  # Forking a process with threads can hang the child.
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
+
+env.warn_of_unknown_variables()

@@ -1,0 +1,87 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.archives import check_labels, manifest_of
+
+TYPED = {
+    "Atributos Relevantes": "10",
+    "Atributos Irrelevantes": "5",
+    "Atributos Redundantes": "5",
+    "Número de Rótulos (q)": "1",
+    "Número de Exemplos": "1.000",
+}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, name="Baixar CD Gerado"):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return download.value
+
+
+@pytest.mark.parametrize("method", ["Hiperesferas", "Hipercubos"])
+@pytest.mark.parametrize("javascript", [True, False])
+def test_from_the_form_through_an_error_to_the_zip(open_site, method, javascript):
+    page = open_site(java_script_enabled=javascript)
+    page.get_by_label("Método").select_option(label=method)
+    for label, text in TYPED.items():
+        page.get_by_label(label).fill(text)
+    press(page, "Gerar")
+    labels = page.get_by_label("Número de Rótulos (q)")
+    expect(page.locator("#id_n_labels_error")).to_have_text("Deve ser no mínimo 2.")
+    expect(page.get_by_label("Número de Exemplos")).to_have_value("1.000")
+    labels.fill("10")
+    press(page, "Gerar")
+    download = downloaded(page)
+    assert download.suggested_filename == f"{method}_10_5_5.zip"
+    assert check_labels(download.path()).shape == (1000, 10)
+
+
+def test_by_keyboard_alone(open_site):
+    page = open_site()
+    page.get_by_label("Método").focus()
+    page.keyboard.press("ArrowDown")
+    for text in ("3", "0", "0", "4", "50"):
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+    expect(page.locator("#default-min-radius")).to_have_text("0,35")
+    page.keyboard.press("Enter")
+    assert manifest_of(downloaded(page).path())["parameters"]["min_radius"] == pytest.approx(0.35)
+
+
+def test_reset_clears_a_preset(open_site):
+    page = open_site()
+    page.get_by_role("link", name="CD_D").click()
+    expect(page.get_by_label("Atributos Redundantes")).to_have_value("5")
+    press(page, "Resetar")
+    expect(page.get_by_label("Atributos Redundantes")).to_have_value("")
+
+
+def test_progress_is_live_and_the_job_can_be_cancelled(open_site):
+    page = open_site()
+    page.get_by_role("link", name="CD_A").click()
+    page.get_by_label("Número de Exemplos").fill("3e7")
+    press(page, "Gerar")
+    expect(page.locator("#live output")).not_to_have_text("0", timeout=30_000)
+    press(page, "Cancelar")
+    expect(page.locator("h1")).to_contain_text("Cancelado")
+
+
+def test_in_english_on_a_phone(open_site):
+    page = open_site(
+        viewport={"width": 360, "height": 700}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    press(page, "English")
+    page.get_by_role("link", name="CD_C").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    press(page, "Generate")
+    expect(page.get_by_role("link", name="Download the Data Set")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for image in page.locator(".plot img").all():
+        image.scroll_into_view_if_needed()
+        expect(image).not_to_have_js_property("naturalWidth", 0)
+    page.get_by_role("button", name="Copy").first.click()
+    assert page.evaluate("navigator.clipboard.readText()").startswith("mldatagen generate")

@@ -1,0 +1,77 @@
+"""Pages through Django's test client. Jobs run in the test's own process, when it says so."""
+
+import io
+from pathlib import Path
+
+import pytest
+from django.conf import settings as django_settings
+from django.utils import timezone
+
+from generator import tasks
+from generator.jobs import claiming
+from generator.models import Job, Worker
+from tests.processes import REPORT_FORM
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    # Heartbeats come from another thread, which a database in memory would lock out.
+    database = django_settings.DATABASES["default"]
+    if database["ENGINE"].endswith("sqlite3"):
+        database["TEST"]["NAME"] = str(Path(django_settings.DATA_DIR, "test.sqlite3"))
+
+
+@pytest.fixture(autouse=True)
+def _empty_site(transactional_db, settings, tmp_path):
+    import mldatagen_site.celery  # noqa: F401
+
+    settings.JOB_FILES_DIR = tmp_path / "jobs"
+    settings.JOB_FILES_DIR.mkdir()
+
+
+@pytest.fixture
+def worker():
+    return Worker.objects.create(name=claiming.name_this_worker(), seen_at=timezone.now()).name
+
+
+@pytest.fixture
+def work(worker):
+    return tasks.work
+
+
+@pytest.fixture
+def submit(client):
+    def post(path="/", form=REPORT_FORM, sender=client, **changes):
+        response = sender.post(path, form | changes)
+        assert response.status_code == 302, response.context["form"].errors
+        return Job.objects.get(pk=response.url.split("/")[2])
+
+    return post
+
+
+@pytest.fixture
+def finished(submit, work):
+    def submit_and_run(*arguments, **changes):
+        job = submit(*arguments, **changes)
+        work()
+        job.refresh_from_db()
+        assert job.state == "done", job.problems
+        return job
+
+    return submit_and_run
+
+
+@pytest.fixture
+def get(client):
+    """A job's page, or something under it."""
+    return lambda job, path="", **headers: client.get(job.get_absolute_url() + path, **headers)
+
+
+@pytest.fixture
+def download(get):
+    return lambda job, path="download": io.BytesIO(get(job, path).getvalue())
+
+
+@pytest.fixture
+def in_english(client):
+    client.post("/language", {"language": "en"})

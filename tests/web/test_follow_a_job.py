@@ -1,0 +1,107 @@
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import mldatagen
+from tests.archives import arff_checksum, check_labels, manifest_of, member
+from tests.processes import PROGRAMS
+
+UNUSUAL = {"name": "-Bob's <b>set</b> $HOME", "noise": "0.1;0.00001", "min_radius": "0,123"}
+
+
+def test_a_job_waits_then_offers_its_zip(submit, work, get, download):
+    job = submit()
+    assert "aguardando" in get(job).text
+    assert get(job, "download").url == job.get_absolute_url()
+    work()
+    assert get(job, "status").json() == {"state": "done", "active": False, "progress": 1}
+    assert "Baixar CD Gerado" in get(job).text
+    response = get(job, "download")
+    assert response["Content-Disposition"] == 'attachment; filename="Hiperesferas_10_5_5.zip"'
+    response.close()
+    check_labels(download(job))
+
+
+def test_the_page_shows_the_log_of_the_zip(finished, get, download):
+    job = finished()
+    page, manifest = get(job).text.replace(",", "."), manifest_of(download(job))
+    for center, radius in zip(manifest["centers"], manifest["radii"], strict=True):
+        assert "; ".join(f"{value:.6f}" for value in center) in page
+        assert f"{radius:.7f}" in page
+    assert f"{manifest['statistics'][1]['cardinality']:.4f}" in page
+
+
+def test_the_log_is_translated(finished, get, download, client):
+    job = finished(strategy="hypercubes")
+    assert "Meia-aresta: " in get(job, "log.txt").text
+    assert get(job, "log.txt").text == member(download(job), "log.txt")
+    client.post("/language", {"language": "en"})
+    assert "Half-edge: " in get(job, "log.txt").text
+
+
+def test_the_page_stays_small_with_thousands_of_labels_and_features(finished, get):
+    job = finished(n_relevant=1000, n_labels=2000, n_samples=2000)
+    assert len(get(job).content) < 50_000
+    assert len(get(job, "frequencies.svg").content) < 100_000
+    assert get(job, "log.txt").text.count("Balanceamento") == 2000
+
+
+@pytest.mark.parametrize("strategy", ["hyperspheres", "hypercubes"])
+@pytest.mark.parametrize("n_relevant", [1, 2])
+def test_scatter_points_lie_within_the_outline_of_their_colour(finished, get, strategy, n_relevant):
+    job = finished(strategy=strategy, n_relevant=n_relevant, n_labels=4)
+    figure = ElementTree.fromstring(get(job, "scatter.svg").content)
+    outlines = {each.get("stroke"): each for each in figure.findall("{*}rect[@stroke]")}
+    points = figure.findall("{*}circle")
+    assert (len(outlines), len(points)) == (4, 600)
+    for point in points:
+        box = {
+            k: float(outlines[point.get("fill")].get(k))
+            for k in ("x", "y", "width", "height", "rx")
+        }
+        dx = float(point.get("cx")) - box["x"] - box["width"] / 2
+        dy = float(point.get("cy")) - box["y"] - box["height"] / 2
+        assert np.linalg.norm([dx, dy], 2 if box["rx"] else np.inf) < box["width"] / 2 + 0.2
+
+
+def test_bars_are_as_tall_as_the_frequencies(finished, get, download):
+    job = finished(noise="0")
+    bars = ElementTree.fromstring(get(job, "frequencies.svg").content).findall("{*}rect[@x]")
+    heights = np.array([float(bar.get("height")) for bar in bars])
+    counts = check_labels(download(job)).sum(axis=0)
+    assert heights / heights.max() == pytest.approx(counts / counts.max(), abs=1e-3)
+
+
+def test_a_cancelled_job_never_runs(submit, work, client, get, settings):
+    job = submit()
+    client.post(job.get_absolute_url() + "cancel")
+    work()
+    assert "Cancelado" in get(job).text
+    assert not list(settings.JOB_FILES_DIR.iterdir())
+
+
+def test_reopening_the_form_gives_the_same_parameters(submit, get, client):
+    job = submit(sampling="uniform", **UNUSUAL)
+    form = client.get("/?" + get(job).context["reopen_query"]).context["form"]
+    typed = {field.name: field.value() or "" for field in form}
+    assert submit(form=typed).parameters == job.parameters
+
+
+def test_the_command_and_the_call_give_the_same_data(finished, get, download, tmp_path):
+    job = finished(**UNUSUAL)
+    response = get(job)
+    assert "<b>" not in response.text
+    subprocess.run(
+        f"{PROGRAMS}/{response.context['command']}", shell=True, cwd=tmp_path, check=True
+    )
+    assert arff_checksum(tmp_path / "Hiperesferas_10_5_5.zip") == arff_checksum(download(job))
+    exec(response.context["python"], names := {})
+    assert names["data"].parameters == mldatagen.generate(**job.parameters).parameters
+
+
+def test_addresses_cannot_be_guessed(submit, client):
+    assert re.fullmatch(r"[0-9a-f]{32}", submit().id)
+    assert client.get("/jobs/1/").status_code == 404
