@@ -86,7 +86,7 @@ def _write_rows(
         text = RowsText(block.features, parameters.n_labels)
         return [
             _EncodedCopy(
-                deflate(text.with_labels(labels), 10),
+                deflate(text.with_labels(labels)),
                 tally(labels),
                 int(np.count_nonzero(labels != block.labels[0])),
             )

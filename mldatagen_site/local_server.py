@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from mldatagen_site.environment import stop
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_SECONDS_TO_WIND_DOWN = 3
+_SECONDS_TO_WIND_DOWN = 1
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

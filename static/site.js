@@ -3,8 +3,13 @@
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+// Most jobs end at once, so ask often at first, and again as the end comes near.
+function timeToNextPoll(elapsed, progress) {
+  const remaining = (elapsed * (1 - progress)) / progress;
+  return Math.max(20, Math.min(1000, elapsed / 2, remaining / 3));
+}
+
 async function followJob(live) {
-  const started = performance.now();
   for (;;) {
     try {
       const response = await fetch(live.dataset.url);
@@ -15,11 +20,10 @@ async function followJob(live) {
       live.dataset.state = job.state;
       live.querySelector("progress").value = live.querySelector("output").value = percent;
       document.querySelector("h1 .badge").textContent = live.dataset[job.state];
+      await pause(timeToNextPoll(performance.now(), job.progress));
     } catch {
       await pause(1000); // The server may be restarting; the job outlives that.
     }
-    // Most jobs end at once, so ask often at first.
-    await pause(Math.min(1000, 20 + (performance.now() - started) / 20));
   }
   location.reload();
 }

@@ -19,6 +19,8 @@ _MOST_PLAIN_MEMBERS = 0xFFFF
 _SEE_ZIP64 = 0xFFFFFFFF
 _UTF8_NAMES = 0x800
 _DEFLATED = 8
+# Distant matches among random digits cost more than they save: a short window wins on both counts.
+_WINDOW_BITS = 9
 _LAST_DEFLATE_BLOCK = b"\x03\x00"
 _FIXED_DATE = 1 << 5 | 1  # 1980-01-01, so that the same data gives the same zip.
 _MADE_ON_UNIX = 3 << 8
@@ -35,8 +37,8 @@ class Piece:
     crc: int
 
 
-def deflate(data: bytes | memoryview, window_bits: int = 15) -> Piece:
-    compressor = isal_zlib.compressobj(1, isal_zlib.DEFLATED, -window_bits)
+def deflate(data: bytes | memoryview) -> Piece:
+    compressor = isal_zlib.compressobj(1, isal_zlib.DEFLATED, -_WINDOW_BITS)
     deflated = compressor.compress(data) + compressor.flush(isal_zlib.Z_SYNC_FLUSH)
     return Piece(deflated, len(data), isal_zlib.crc32(data))
 

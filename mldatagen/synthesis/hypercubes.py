@@ -7,7 +7,9 @@ import numpy as np
 from mldatagen.synthesis.grid import Coordinates, Flags, Floats, Integers
 from mldatagen.synthesis.streams import Stream, symmetric
 
-_COMPARISONS_AT_ONCE = 1 << 18
+# Every point meets every cube in these first dimensions. Few pairs are left for the others.
+_SCREENING_DIMENSIONS = 32
+_GAPS_AT_ONCE = 1 << 18
 
 
 def sample(stream: Stream, rows: range, dimensions: int, radii: Floats | float) -> Coordinates:
@@ -17,17 +19,31 @@ def sample(stream: Stream, rows: range, dimensions: int, radii: Floats | float) 
 
 
 def labeller(centers: Coordinates, reaches: Integers) -> Callable[[Coordinates], Flags]:
-    corners = (centers - reaches).astype(np.int32)[:, :, None]
-    edges = (2 * reaches).astype(np.uint32)[:, None]
+    # Read as unsigned, a gap below the corner is huge: one comparison covers both faces.
+    corners = (centers - reaches).astype(np.int32)
+    edges = (2 * reaches).astype(np.uint32)
+    later_corners = np.ascontiguousarray(corners[_SCREENING_DIMENSIONS:].T)
+
+    def screen(points: Coordinates) -> Flags:
+        farthest = np.zeros((len(edges), points.shape[1]), np.uint32)
+        gaps = np.empty(farthest.shape, np.int32)
+        for coordinate, corner in zip(points[:_SCREENING_DIMENSIONS], corners, strict=False):
+            np.subtract(coordinate, corner[:, None], out=gaps)
+            np.maximum(farthest, gaps.view(np.uint32), out=farthest)
+        return np.ascontiguousarray((farthest <= edges[:, None]).T)
 
     def label(points: Coordinates) -> Flags:
-        # Read as unsigned, a coordinate below the corner is huge: one test covers both faces.
-        farthest = np.zeros((len(reaches), points.shape[1]), np.uint32)
-        step = max(1, _COMPARISONS_AT_ONCE // farthest.size)
-        for first in range(0, len(points), step):
-            some = slice(first, first + step)
-            gaps = (points[some, None, :] - corners[some]).view(np.uint32)
-            np.maximum(farthest, gaps.max(axis=0) if step > 1 else gaps[0], out=farthest)
-        return np.ascontiguousarray((farthest <= edges).T)
+        inside = screen(points)
+        if later_corners.size:
+            later = np.ascontiguousarray(points[_SCREENING_DIMENSIONS:].T)
+            rows, shapes = np.divmod(np.flatnonzero(inside), len(edges))
+            start = 0
+            while start < later.shape[1] and len(rows):
+                some = slice(start, start + max(8, _GAPS_AT_ONCE // len(rows)))
+                gaps = later[rows, some] - later_corners[shapes, some]
+                holds = gaps.view(np.uint32).max(axis=1) <= edges[shapes]
+                inside[rows, shapes] = holds
+                rows, shapes, start = rows[holds], shapes[holds], some.stop
+        return inside
 
     return label

@@ -1,0 +1,1 @@
+"""Timings of Mldatagen beside its peers. `python -m benchmarks --help` lists them."""
