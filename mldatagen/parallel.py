@@ -92,7 +92,7 @@ def map_in_order(
         try:
             for item in items:
                 running.append(pool.submit(work, item))
-                if len(running) > 2 * threads:
+                if len(running) > threads + 1:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()

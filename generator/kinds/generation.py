@@ -77,9 +77,7 @@ def run(job: Job, bench: Workbench) -> Json:
             language=current_language(),
         )
     return {
-        "centers": [
-            center[:COORDINATES_ON_PAGE] for center in manifest["centers"][:SHAPES_ON_PAGE]
-        ],
+        "centers": manifest["centers"][:SHAPES_ON_PAGE, :COORDINATES_ON_PAGE].tolist(),
         "radii": manifest["radii"][:SHAPES_ON_PAGE],
         "balance": manifest["balance"][:SHAPES_ON_PAGE],
         "statistics": manifest["statistics"],

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from mldatagen.formats.manifest import Manifest
+from mldatagen.formats.rows_text import decimal_rows
 from mldatagen.language import Language, translatable
 from mldatagen.synthesis.strategies import STRATEGIES
 from mldatagen.typed_values import plain_number
@@ -66,12 +69,12 @@ def _shapes(manifest: Manifest, language: Language) -> Iterator[str]:
     strategy = STRATEGIES[manifest["parameters"]["strategy"]]
     yield from _heading(language.say(strategy.title))
     size, balance = language.say(strategy.size_name), language.say("Balance")
-    coordinates = "; ".join(["%.6f"] * manifest["parameters"]["n_relevant"])
-    center_line = f"  {language.say('Centre')}: ({coordinates})"
-    shapes = zip(manifest["centers"], manifest["radii"], manifest["balance"], strict=True)
+    centre = language.say("Centre")
+    centers = decimal_rows(np.asarray(manifest["centers"]))
+    shapes = zip(centers, manifest["radii"], manifest["balance"], strict=True)
     for number, (center, radius, points) in enumerate(shapes, 1):
         yield f"y{number}"
-        yield center_line % tuple(center)
+        yield f"  {centre}: ({center.replace(',', '; ')})"
         yield f"  {size}: {radius:.7f}"
         yield f"  {balance}: {points}"
 

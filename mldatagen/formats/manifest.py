@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from mldatagen.formats.rows_text import decimal_rows
 from mldatagen.statistics import Statistics
 from mldatagen.synthesis.blueprint import Blueprint
 
@@ -16,7 +17,7 @@ def build_manifest(blueprint: Blueprint, statistics: Sequence[Statistics]) -> Ma
     return {
         "format_version": FORMAT_VERSION,
         "parameters": blueprint.parameters.as_json(),
-        "centers": blueprint.shapes.centers.tolist(),
+        "centers": blueprint.shapes.centers,
         "radii": blueprint.shapes.radii.tolist(),
         "balance": blueprint.shapes.balance.tolist(),
         "redundant_sources": blueprint.redundant_sources.tolist(),
@@ -26,5 +27,9 @@ def build_manifest(blueprint: Blueprint, statistics: Sequence[Statistics]) -> Ma
 
 def manifest_text(manifest: Manifest) -> str:
     """JSON with one line for each key, so that the parameters are easy to find."""
-    lines = [f' "{key}": {json.dumps(value)}' for key, value in manifest.items()]
+    centers = f"[[{'],['.join(decimal_rows(manifest['centers']))}]]"  # There may be millions.
+    lines = [
+        f' "{key}": {centers if key == "centers" else json.dumps(value)}'
+        for key, value in manifest.items()
+    ]
     return "{\n" + ",\n".join(lines) + "\n}\n"

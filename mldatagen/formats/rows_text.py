@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mldatagen.synthesis.grid import Coordinates, Flags
+from mldatagen.synthesis.grid import UNIT, Coordinates, Flags, Floats
 
 _DIGITS = 8  # 0.123456
 MAX_FEATURE_BYTES = _DIGITS + 2
@@ -60,3 +60,10 @@ class RowsText:
         size = pieces[0].nbytes
         windows = np.ndarray(len(self._text) - size + 1, f"V{size}", self._text, strides=(1,))
         windows[starts] = pieces.view(f"V{size}").ravel()
+
+
+def decimal_rows(values: Floats) -> list[str]:
+    """Each row of values on the grid, as `0.123456,-0.500000`."""
+    text = RowsText(np.rint(values * UNIT).astype(np.int32), n_labels=1)
+    ended_alike = text.with_labels(np.zeros((len(values), 1), np.bool_))
+    return str(ended_alike, "ascii").split(",0\n")[:-1]

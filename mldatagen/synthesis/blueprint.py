@@ -1,5 +1,6 @@
 """A data set before its rows exist: any block of them can be computed from it, on any thread."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +42,8 @@ class Blueprint:
     def block_rows(self) -> list[range]:
         """The rows of each block. The data does not depend on where they are cut."""
         size = self.parameters.n_samples
-        step = max(1, CELLS_PER_BLOCK // (self.parameters.n_features + self.parameters.n_labels))
+        cells = size * (self.parameters.n_features + self.parameters.n_labels)
+        step = math.ceil(size / math.ceil(cells / CELLS_PER_BLOCK))
         return [range(start, min(start + step, size)) for start in range(0, size, step)]
 
     def points(self, rows: range) -> Coordinates:
