@@ -5,7 +5,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-SECTIONS = ["export", "untuned", "generate", "scaling", "site", "huge"]
+SECTIONS = ["export", "untuned", "generate", "scaling", "site", "huge", "load"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(SECTIONS)}")

@@ -51,10 +51,10 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
 
     finished_at = models.DateTimeField(null=True)
-    result = models.JSONField(default=dict)
     problems = models.JSONField(default=list)
     file_name = models.CharField(max_length=60, default="")
-    file_size = models.BigIntegerField(default=0)
+    file_size = models.BigIntegerField(default=0, db_index=True)
+    result = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"
@@ -77,6 +77,14 @@ class Job(models.Model):
             return bool(self.file_name) and self.file.stat().st_size == self.file_size
         except FileNotFoundError:
             return False
+
+    @property
+    def file_was_removed(self) -> bool:
+        return self.state == State.DONE and self.disk_needed > 0 and not self.has_file
+
+    @property
+    def can_run_again(self) -> bool:
+        return self.state in (State.FAILED, State.CANCELLED) or self.file_was_removed
 
 
 class Worker(models.Model):

@@ -12,6 +12,20 @@ MESSAGES.update(
         "That is {value} values (rows × columns × copies); this site allows {limit}. "
         "The command line has no such limit."
     ),
+    browser_busy=translatable(
+        "You have {limit} jobs waiting or running, which is the limit. Wait for one, or cancel one."
+    ),
+    address_busy=translatable(
+        "Your network has {limit} jobs waiting or running, which is the limit. Try again shortly."
+    ),
+    queue_full=translatable("The queue is at its limit of {limit} jobs. Try again shortly."),
+    past_disk_budget=translatable("This may take {value} MB of disk; this site has {limit} MB."),
+    disk_booked=translatable(
+        "Recent jobs fill this site's {limit} MB of disk. Try again later, or delete a job."
+    ),
+    not_stored=translatable(
+        "The server could not store the job: its disk may be full. Try again later."
+    ),
     out_of_time=translatable("The job was stopped at this site's limit of {limit} seconds."),
     out_of_memory=translatable("The server ran out of memory."),
     disk_full=translatable("The server's disk is full. Try again later."),

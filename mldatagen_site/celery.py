@@ -1,8 +1,12 @@
 """The Celery application. Each worker also keeps house, so no scheduler is needed."""
 
+import os
+import threading
 from typing import Any
 
 from celery import Celery, signals
+
+_SECONDS_TO_WIND_DOWN = 3
 
 app = Celery("mldatagen")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -14,8 +18,16 @@ def _keep_house(sender: Any, **_: object) -> None:
     from generator.jobs.housekeeper import Housekeeper
 
     housekeeper = Housekeeper(slots=sender.concurrency)
+
+    def leave(**_: object) -> None:
+        housekeeper.stop()
+        # Its jobs are back in the queue, so one that is deep in a long step need not finish it.
+        timer = threading.Timer(_SECONDS_TO_WIND_DOWN, os._exit, [0])
+        timer.daemon = True
+        timer.start()
+
     signals.worker_ready.connect(lambda **_: housekeeper.start(), weak=False)
-    signals.worker_shutting_down.connect(lambda **_: housekeeper.stop(), weak=False)
+    signals.worker_shutting_down.connect(leave, weak=False)
 
 
 signals.worker_init.connect(_keep_house)

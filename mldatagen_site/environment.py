@@ -2,12 +2,14 @@
 
 import difflib
 import os
+import re
 import secrets
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TypeVar
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 
@@ -47,6 +49,23 @@ def switch(name: str) -> bool:
     return variable(
         PREFIX + name, False, lambda text: _SWITCHES[typed.read_choice(text, _SWITCHES)]
     )
+
+
+def read_hosts(text: str) -> list[str]:
+    hosts = text.replace(",", " ").split()
+    if any("/" in host or re.search(r":\d+$", host) for host in hosts):
+        stop(f"{PREFIX}ALLOWED_HOSTS takes names alone, with no scheme or port: lab.example.org")
+    return hosts
+
+
+def url_reader(read: Callable[[str], Value], *schemes: str) -> Callable[[str], Value]:
+    def read_url(text: str) -> Value:
+        url = urlsplit(text)
+        if url.scheme not in schemes or url.port == 0 or "://" not in text:
+            raise ValueError
+        return read(text)
+
+    return read_url
 
 
 def warn_of_unknown_variables() -> None:

@@ -4,14 +4,13 @@ import argparse
 import os
 import threading
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from mldatagen_site.environment import stop
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_SECONDS_TO_WIND_DOWN = 1
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -77,21 +76,10 @@ def _work_beside(server: Any) -> None:
         address = f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}/"
         print(f"Mldatagen is at {address}  (data in {settings.DATA_DIR})", flush=True)
 
-    def leave_soon(**_: object) -> None:
-        # Jobs are back in the queue by now; a thread deep in one long step need not finish it.
-        timer = threading.Timer(_SECONDS_TO_WIND_DOWN, _leave)
-        timer.daemon = True
-        timer.start()
-
     signals.worker_ready.connect(open_for_business)
-    signals.worker_shutting_down.connect(leave_soon)
     app.Worker(
         pool="threads", quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
     ).start()
-
-
-def _leave() -> NoReturn:
-    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,11 @@ MAX_LABELS = env.count("MAX_LABELS", 5_000)
 MAX_COORDINATES = env.count("MAX_COORDINATES", 5_000_000)
 MAX_VALUES = env.count("MAX_VALUES", 2_000_000_000)
 MAX_JOB_SECONDS = env.count("MAX_JOB_SECONDS", 3600)
+JOBS_PER_BROWSER = env.count("JOBS_PER_BROWSER", 10)
+JOBS_PER_ADDRESS = env.count("JOBS_PER_ADDRESS", 400)
+MAX_QUEUE = env.count("MAX_QUEUE", 2000)
+DISK_MB = env.count("DISK_MB", 20_000)
+KEEP_MINUTES = env.count("KEEP_MINUTES", 60, least=0)
 LEASE_SECONDS = env.count("LEASE_SECONDS", 20, least=2)
 
 CORES = env.count("CORES", available_cores())
@@ -33,9 +38,18 @@ SECRET_KEY = env.variable("MLDATAGEN_SECRET_KEY", "", str) or env.kept_secret(
     DATA_DIR / "secret_key"
 )
 ALLOWED_HOSTS = [
-    *env.variable("MLDATAGEN_ALLOWED_HOSTS", "", str).replace(",", " ").split(),
+    *env.variable("MLDATAGEN_ALLOWED_HOSTS", list[str](), env.read_hosts),
     *("localhost", "127.0.0.1", "[::1]"),
 ]
+HTTPS = env.switch("HTTPS")
+PROXIES = env.count("PROXIES", int(HTTPS), least=0)
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_COOKIE_HTTPONLY = True
 
 INSTALLED_APPS = ["mldatagen_site", "generator", "django.contrib.staticfiles"]
 MIDDLEWARE = [
@@ -81,7 +95,7 @@ DATABASES = {
         dj_database_url.DBConfig(
             ENGINE="django.db.backends.sqlite3", NAME=str(DATA_DIR / "db.sqlite3")
         ),
-        dj_database_url.parse,
+        env.url_reader(dj_database_url.parse, "postgres", "postgresql", "sqlite"),
     )
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -91,18 +105,35 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL",
         "timeout": 20,
     }
+else:
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER = "memory://localhost/"
-CELERY_BROKER_URL = env.variable("MLDATAGEN_BROKER_URL", EMBEDDED_BROKER, str)
+CELERY_BROKER_URL = env.variable(
+    "MLDATAGEN_BROKER_URL", EMBEDDED_BROKER, env.url_reader(str, "redis", "rediss")
+)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_CONCURRENCY = LANES + 1  # One slot is never held by a long job.
 CELERY_WORKER_POOL_START_METHOD = "spawn"  # Forking a process with threads can hang the child.
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker waits for Redis as long as it takes.
+if CELERY_BROKER_URL == EMBEDDED_BROKER:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+else:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 2,
+    }
+    CELERY_WORKER_DISABLE_PREFETCH = True  # Or a message could wait behind a long job.
 
 LOGGING = {
     "version": 1,

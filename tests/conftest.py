@@ -1,6 +1,7 @@
 import pytest
 
 from tests.processes import Processes, free_port
+from tests.servers import start_postgresql
 
 
 @pytest.fixture
@@ -18,3 +19,9 @@ def site_port(tmp_path_factory):
         started.local_server(port := free_port())
         yield port
     assert "Traceback" not in started.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def postgresql(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("postgresql")) as started:
+        yield start_postgresql(started)

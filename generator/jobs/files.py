@@ -1,4 +1,4 @@
-"""Jobs' files: `<job>.<attempt>.draft` while an attempt writes one, `.zip` once it is whole."""
+"""Jobs' files. Each attempt writes its own, and leaves a marker until that file's fate is known."""
 
 from pathlib import Path
 
@@ -6,32 +6,36 @@ from django.conf import settings
 
 from generator.models import Job, State
 
-_JOBS_AT_ONCE = 500
+
+def _markers() -> Path:
+    return Path(settings.JOB_FILES_DIR, "unsettled")
 
 
-def draft_of(job: Job) -> Path:
-    return Path(settings.JOB_FILES_DIR, f"{job.id}.{job.attempt}.draft")
+def file_of(job: Job) -> Path:
+    return Path(settings.JOB_FILES_DIR, f"{job.id}.{job.attempt}.zip")
 
 
-def keep(draft: Path) -> Path:
-    return draft.rename(draft.with_suffix(".zip"))
+def begin(file: Path) -> None:
+    _markers().mkdir(exist_ok=True)
+    (_markers() / file.name).touch()
+
+
+def settle(file: Path) -> None:
+    """Remove the file, unless its job has recorded it."""
+    if not Job.objects.filter(pk=file.name.partition(".")[0], file_name=file.name).exists():
+        file.unlink(missing_ok=True)
+    (_markers() / file.name).unlink(missing_ok=True)
 
 
 def remove_strays() -> None:
-    """Remove what dead attempts left behind.
-
-    A whole file of a job that this database never knew stays: it may be another database's.
-    """
-    files = sorted(Path(settings.JOB_FILES_DIR).glob("[0-9a-f]" * 32 + ".*"))
-    for first in range(0, len(files), _JOBS_AT_ONCE):
-        some = files[first : first + _JOBS_AT_ONCE]
-        jobs = Job.objects.only("state", "attempt", "file_name").in_bulk(f.name[:32] for f in some)
-        for file in some:
-            job = jobs.get(file.name[:32])
-            if file.suffix == ".draft" if job is None else not _belongs(file, job):
-                file.unlink(missing_ok=True)
+    """Settle the files of attempts that died."""
+    marked = {Path(settings.JOB_FILES_DIR, marker.name) for marker in _markers().glob("*.zip")}
+    running = Job.objects.filter(state=State.RUNNING).only("attempt")
+    for file in marked.difference(map(file_of, running)):
+        settle(file)
 
 
-def _belongs(file: Path, job: Job) -> bool:
-    in_the_making = job.state == State.RUNNING and file.stem == draft_of(job).stem
-    return in_the_making or file.name == job.file_name
+def discard(job: Job) -> None:
+    if job.file_name:
+        job.file.unlink(missing_ok=True)
+        Job.objects.filter(pk=job.pk, file_name=job.file_name).update(file_name="", file_size=0)

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 
 from django.conf import settings
 from django.db import connection
@@ -23,7 +22,6 @@ class Housekeeper(threading.Thread):
         self._worker = claiming.name_this_worker()
         self._slots = slots
         self._stopping = threading.Event()
-        self._tidy_at = 0.0
 
     def run(self) -> None:
         while not self._stopping.is_set():
@@ -44,9 +42,8 @@ class Housekeeper(threading.Thread):
 
     def _go_round(self) -> None:
         recovery.reclaim_abandoned(settings.LEASE_SECONDS)
-        Worker(self._worker, seen_at=Now()).save()
-        if time.monotonic() > self._tidy_at:
-            files.remove_strays()
-            self._tidy_at = time.monotonic() + settings.LEASE_SECONDS
+        if not recovery.live_workers(settings.LEASE_SECONDS / 4).filter(name=self._worker).exists():
+            Worker(self._worker, seen_at=Now()).save()
+        files.remove_strays()
         busy = Job.objects.filter(state=State.RUNNING, worker=self._worker).count()
         wake_workers(min(self._slots - busy, Job.objects.filter(state=State.QUEUED).count()))

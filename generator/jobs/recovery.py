@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from generator.jobs.transitions import fail, requeue
@@ -10,6 +12,12 @@ from generator.models import Job, State, Worker
 from mldatagen.problems import refusal
 
 MOST_ATTEMPTS = 3
+
+
+def live_workers(seconds: float | None = None) -> QuerySet[Worker]:
+    """Those that have checked in within the seconds, by default a lease."""
+    since = Now() - timedelta(seconds=seconds or settings.LEASE_SECONDS)
+    return Worker.objects.filter(seen_at__gt=since)
 
 
 def reclaim_abandoned(lease_seconds: int) -> None:

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -16,7 +15,7 @@ from django.utils import translation
 
 from generator.jobs import files
 from generator.jobs.claiming import threads_for
-from generator.jobs.contract import Json, Workbench
+from generator.jobs.contract import Workbench
 from generator.jobs.transitions import end, fail
 from generator.kinds import KINDS
 from generator.models import Job, State
@@ -70,27 +69,28 @@ def _beating(current: QuerySet[Job]) -> Iterator[Heartbeat]:
 
 def run(job: Job) -> None:
     current = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
-    draft = files.draft_of(job)
+    file = files.file_of(job)
     try:
-        with _beating(current) as heartbeat, translation.override(job.language):
-            result = KINDS[job.kind].run(job, Workbench(draft, threads_for(job), heartbeat.report))
-        _finish(current, result, draft)
+        try:
+            files.begin(file)
+            with _beating(current) as heartbeat, translation.override(job.language):
+                result = KINDS[job.kind].run(
+                    job, Workbench(file, threads_for(job), heartbeat.report)
+                )
+            stored = (
+                {"file_name": file.name, "file_size": file.stat().st_size} if file.exists() else {}
+            )
+            end(current, State.DONE, result=result, progress=1, **stored)
+        finally:
+            files.settle(file)  # Before a failure is recorded: the database may need the room.
     except Superseded:
-        draft.unlink(missing_ok=True)
+        pass
     except DatabaseError:
         raise  # The job is not at fault. Its lease runs out, and it runs again.
     except Exception as error:
-        draft.unlink(missing_ok=True)  # First, as a full disk may hold the database too.
         explanation = _explain(error)
         if fail(current, explanation) and explanation is not error:
             logger.exception("%s failed", job)
-
-
-def _finish(current: QuerySet[Job], result: Json, draft: Path) -> None:
-    file = files.keep(draft) if draft.exists() else None
-    stored = {"file_name": file.name, "file_size": file.stat().st_size} if file else {}
-    if not end(current, State.DONE, result=result, progress=1, **stored) and file:
-        file.unlink(missing_ok=True)
 
 
 def _explain(error: Exception) -> InputError:

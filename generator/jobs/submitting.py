@@ -1,35 +1,76 @@
-"""What a user does to a job: submit it, cancel it."""
+"""What a user does to a job: submit, cancel, run again, delete."""
 
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.utils import timezone, translation
 
+from generator.jobs import files
+from generator.jobs.admission import admit
 from generator.jobs.contract import Order
 from generator.jobs.transitions import end
 from generator.models import ACTIVE, Job, State
 from generator.tasks import wake_workers
 from generator.visitors import Visitor
+from mldatagen.problems import refusal
+
+logger = logging.getLogger(__name__)
 
 DOUBLE_CLICK = timedelta(seconds=5)
+
+
+@contextmanager
+def _queueing() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except OperationalError as error:
+        logger.exception("A job could not be stored")
+        raise refusal("not_stored") from error
+    # No page waits for the broker. If the message is lost, a housekeeper sends another.
+    threading.Thread(target=wake_workers, daemon=True).start()
 
 
 def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
     """Queue the order. Submissions that share a `click` within a moment are one job."""
     job = Job(**vars(order), **vars(visitor), click=click, language=translation.get_language())
     try:
-        with transaction.atomic():
+        with _queueing():
             if click:
                 same_click = Job.objects.filter(click=click)
-                if twin := same_click.filter(created_at__gt=timezone.now() - DOUBLE_CLICK).first():
+                long_ago = timezone.now() - DOUBLE_CLICK
+                same_click.filter(created_at__lte=long_ago).update(click=None)
+                if twin := same_click.first():
                     return twin
-                same_click.update(click=None)
+            admit(job)
             job.save(force_insert=True)
     except IntegrityError:
         return Job.objects.get(click=click)
-    wake_workers()
     return job
+
+
+def run_again(job: Job, visitor: Visitor) -> None:
+    """Queue a job that has nothing to show. It keeps its address, and gives the same data."""
+    if job.can_run_again:
+        job.client = visitor.client
+        with _queueing():
+            admit(job)
+            files.discard(job)
+            Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt).update(
+                state=State.QUEUED, client=job.client, deaths=0, progress=0, problems=[]
+            )
 
 
 def cancel(job: Job) -> None:
     end(Job.objects.filter(pk=job.pk, state__in=ACTIVE), State.CANCELLED)
+
+
+def delete(job: Job) -> None:
+    cancel(job)  # From here on, no attempt can record a file.
+    for current in Job.objects.filter(pk=job.pk):
+        files.discard(current)
+        current.delete()

@@ -54,10 +54,10 @@ class Migration(migrations.Migration):
                 ("heartbeat_at", models.DateTimeField(null=True)),
                 ("progress", models.FloatField(default=0)),
                 ("finished_at", models.DateTimeField(null=True)),
-                ("result", models.JSONField(default=dict)),
                 ("problems", models.JSONField(default=list)),
                 ("file_name", models.CharField(default="", max_length=60)),
-                ("file_size", models.BigIntegerField(default=0)),
+                ("file_size", models.BigIntegerField(db_index=True, default=0)),
+                ("result", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(

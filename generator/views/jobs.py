@@ -1,19 +1,22 @@
-"""What every job has: a page, a status, figures, a download, and a way to cancel."""
+"""What every job has: a page, a status, figures, a download, and ways to end it."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from generator.jobs import submitting
 from generator.jobs.contract import Json
 from generator.models import Job, State
 from generator.views import generation
+from generator.views.downloads import send_file
 from generator.views.finding import find_job
+from generator.visitors import visitor_of
 from generator.wording import current_language
-from mldatagen.problems import Problem
+from mldatagen.problems import InputError, Problem
 
 
 class Presenter(Protocol):
@@ -26,15 +29,28 @@ class Presenter(Protocol):
 PRESENTERS: dict[str, Presenter] = {"generation": generation}
 
 
-@require_safe
-def page(request: HttpRequest, job_id: str) -> HttpResponse:
-    job = find_job(request, job_id)
+def _render(request: HttpRequest, job: Job, refusals: Sequence[Problem] = ()) -> HttpResponse:
+    problems = [*refusals, *(Problem(**each) for each in job.problems)]
     context = {
         "job": job,
-        "problems": [Problem(**each).message(current_language()) for each in job.problems],
+        "is_own": job.owner == visitor_of(request).owner,
+        "problems": [problem.message(current_language()) for problem in problems],
         **PRESENTERS[job.kind].page_context(job),
     }
     return render(request, f"jobs/{job.kind}.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest, job_id: str) -> HttpResponse:
+    """A POST runs the job again."""
+    job = find_job(request, job_id)
+    if request.method != "POST":
+        return _render(request, job)
+    try:
+        submitting.run_again(job, visitor_of(request))
+    except InputError as error:
+        return _render(request, job, error.problems)
+    return redirect(job)
 
 
 @require_safe
@@ -50,13 +66,19 @@ def cancel(request: HttpRequest, job_id: str) -> HttpResponse:
     return redirect(job)
 
 
+@require_POST
+def delete(request: HttpRequest, job_id: str) -> HttpResponse:
+    """Only from the browser that made it: an address is often shared."""
+    submitting.delete(find_job(request, job_id, owner=visitor_of(request).owner))
+    return redirect("home")
+
+
 @require_safe
 def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
     job = find_job(request, job_id)
     if not job.has_file:
         return redirect(job)
-    name = PRESENTERS[job.kind].download_name(job)
-    return FileResponse(job.file.open("rb"), as_attachment=True, filename=name)
+    return send_file(request, job.file, PRESENTERS[job.kind].download_name(job))
 
 
 @require_safe

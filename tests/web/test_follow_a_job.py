@@ -80,7 +80,7 @@ def test_a_cancelled_job_never_runs(submit, work, client, get, settings):
     client.post(job.get_absolute_url() + "cancel")
     work()
     assert "Cancelado" in get(job).text
-    assert not list(settings.JOB_FILES_DIR.iterdir())
+    assert not list(settings.JOB_FILES_DIR.rglob("*.zip"))
 
 
 def test_reopening_the_form_gives_the_same_parameters(submit, get, client):

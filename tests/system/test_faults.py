@@ -1,0 +1,226 @@
+"""Whatever breaks, an accepted job ends once, with a whole zip or a clear failure."""
+
+import json
+import os
+import resource
+import secrets
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+import urllib.error
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import psycopg
+import pytest
+
+import mldatagen
+from tests.archives import arff_checksum, check_labels
+from tests.processes import REPORT_FORM, ROOT, Visitor, free_port, wait_for
+from tests.servers import Stack
+
+# Seconds of work for a small zip: the time goes into labelling.
+SLOW = {"strategy": "hypercubes", "n_relevant": 32, "n_labels": 1000, "n_samples": 150_000}
+SLOW |= {"noise": 0, "seed": 1, "max_radius": 0.3}
+ENDLESS = SLOW | {"n_samples": 1_900_000}
+
+
+@pytest.fixture(scope="module")
+def slow_checksum(tmp_path_factory):
+    return arff_checksum(mldatagen.export(tmp_path_factory.mktemp("slow"), **REPORT_FORM | SLOW))
+
+
+@pytest.fixture
+def sqlite_stack(processes):
+    processes.environment |= {"MLDATAGEN_LEASE_SECONDS": "3", "MLDATAGEN_CORES": "1"}
+    return Stack(processes)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def stack(request, sqlite_stack):
+    if request.param == "postgresql":
+        server, name = request.getfixturevalue("postgresql"), f"site_{secrets.token_hex(4)}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        sqlite_stack.processes.environment["DATABASE_URL"] = f"{server}/{name}"
+    return sqlite_stack
+
+
+def wait_until_under_way(visitor, job):
+    wait_for(lambda: visitor.status(job)["progress"] > 0)
+    assert visitor.status(job)["state"] == "running"
+
+
+def expect_only_file(stack, job, attempt):
+    wait_for(lambda: stack.files() == [f"{job.split('/')[2]}.{attempt}.zip"], seconds=10)
+
+
+def kill_pool(worker):
+    for child in worker.children():
+        if "spawn_main" in " ".join(child.cmdline()):
+            child.kill()
+
+
+def health(visitor):
+    try:
+        return 200, json.loads(visitor.read("/health"))
+    except urllib.error.HTTPError as refusal:
+        with refusal:
+            return refusal.code, json.load(refusal)
+
+
+@pytest.mark.parametrize("victim", ["pool", "worker"])
+def test_a_killed_job_reruns_to_the_same_bytes(stack, victim, slow_checksum):
+    visitor, worker = stack.open(), stack.start_worker()
+    wait_until_under_way(visitor, job := visitor.submit(**SLOW))
+    if victim == "pool":
+        kill_pool(worker)
+    else:
+        worker.kill()
+        stack.start_worker()
+    assert arff_checksum(visitor.archive(job)) == slow_checksum
+    expect_only_file(stack, job, attempt=2)
+
+
+def test_a_worker_frozen_past_its_lease_changes_nothing(stack, slow_checksum):
+    visitor, frozen = stack.open(), stack.start_worker()
+    wait_until_under_way(visitor, job := visitor.submit(**SLOW))
+    with closing(sqlite3.connect(stack.data / "db.sqlite3")) as lock:
+        lock.execute("BEGIN IMMEDIATE")  # Frozen within a write, it would keep SQLite's one lock.
+        os.killpg(frozen.pid, signal.SIGSTOP)
+        wait_for(lambda: all(child.status() == "stopped" for child in frozen.children()))
+    other = stack.start_worker()
+    assert arff_checksum(visitor.archive(job)) == slow_checksum
+
+    stack.processes.kill(other)
+    os.killpg(frozen.pid, signal.SIGCONT)
+    # The resumed worker is its own witness: once it has run a job, its old attempt has woken too.
+    visitor.archive(later := visitor.submit(**SLOW))
+    visitor.post(later + "delete")
+    assert arff_checksum(visitor.archive(job)) == slow_checksum
+    expect_only_file(stack, job, attempt=2)
+
+
+def test_a_job_that_always_dies_fails_after_three_attempts(stack):
+    visitor, worker = stack.open(), stack.start_worker()
+    job = visitor.submit(**ENDLESS)
+    for attempt in (1, 2, 3):
+        wait_for(lambda n=attempt: any(name.endswith(f".{n}.zip") for name in stack.files()))
+        kill_pool(worker)
+    assert visitor.outcome(job) == "failed"
+    assert "após 3 tentativas" in visitor.page(job)
+    wait_for(lambda: stack.files() == [], seconds=10)
+
+
+@pytest.mark.parametrize("fault", ["down", "frozen", "emptied"])
+def test_a_job_waits_out_a_broken_redis(sqlite_stack, fault):
+    stack = sqlite_stack
+    visitor = stack.open()
+    if fault != "emptied":
+        stack.start_worker()
+        visitor.archive(visitor.submit())
+        stack.redis.send_signal(signal.SIGSTOP if fault == "frozen" else signal.SIGKILL)
+    started = time.monotonic()
+    job = visitor.submit()
+    assert time.monotonic() - started < 3
+    assert 'data-state="queued"' in visitor.page(job)
+    status, report = health(visitor)
+    assert (status, report["broker"], report["queued"]) == (503, fault == "emptied", 1)
+
+    if fault == "frozen":
+        stack.redis.resume()
+    else:
+        stack.processes.kill(stack.redis)
+        stack.start_redis()
+    if fault == "emptied":
+        stack.start_worker()
+    check_labels(visitor.archive(job))
+    assert health(visitor) == (200, {"database": True, "broker": True, "workers": 1, "queued": 0})
+
+
+def test_a_full_disk_fails_the_job_and_nothing_else(sqlite_stack):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**7, 10**7))
+
+    visitor = sqlite_stack.open()
+    sqlite_stack.start_worker(preexec_fn=limit_file_size)
+    assert visitor.outcome(job := visitor.submit(n_samples=10**6)) == "failed"
+    assert "O disco do servidor está cheio" in visitor.page(job)
+    check_labels(visitor.archive(job := visitor.submit()))
+    expect_only_file(sqlite_stack, job, attempt=1)
+
+
+def stop_gently(process, stop_signal):
+    family = [process, *process.children(recursive=True)]
+    if stop_signal == signal.SIGINT:
+        os.killpg(process.pid, stop_signal)  # As a terminal does.
+    else:
+        process.send_signal(stop_signal)
+    process.wait(timeout=8)
+
+    def is_gone(member):
+        try:
+            return member.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_for(lambda: all(map(is_gone, family)), seconds=3)
+
+
+@pytest.mark.parametrize("kind", ["worker", "local server"])
+def test_stopping_is_prompt_and_costs_no_attempt(sqlite_stack, kind, slow_checksum):
+    stack = sqlite_stack
+    if kind == "worker":
+        stack.open()
+        start = stack.start_worker
+    else:
+        del stack.processes.environment["MLDATAGEN_BROKER_URL"]
+        start = lambda: stack.processes.local_server(stack.port)  # noqa: E731
+    process, visitor = start(), Visitor(stack.port)
+    job = visitor.submit(**SLOW)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGTERM):
+        wait_until_under_way(visitor, job)
+        stop_gently(process, stop_signal)
+        assert stack.files() == []
+        process = start()
+    assert arff_checksum(visitor.archive(job)) == slow_checksum
+
+
+def test_a_killed_local_server_resumes_without_waiting_for_leases(processes, slow_checksum):
+    processes.environment |= {"MLDATAGEN_LEASE_SECONDS": "1000", "MLDATAGEN_CORES": "1"}
+    server = processes.local_server(port := free_port())
+    visitor = Visitor(port)
+    wait_until_under_way(visitor, running := visitor.submit(**SLOW))
+    queued = visitor.submit(**ENDLESS)
+    assert visitor.status(queued)["state"] == "queued"
+    processes.kill(server)
+    processes.local_server(port)
+    wait_for(lambda: visitor.status(running)["progress"] > 0, seconds=10)
+    assert arff_checksum(visitor.archive(running)) == slow_checksum
+    wait_until_under_way(visitor, queued)
+
+
+def test_a_double_click_makes_one_job(stack):
+    visitor = stack.open()
+    with ThreadPoolExecutor(8) as clicks:
+        jobs = set(clicks.map(lambda _: visitor.submit(click="same"), range(8)))
+    assert len(jobs) == health(visitor)[1]["queued"] == 1
+
+
+def test_small_jobs_pass_huge_ones(stack):
+    visitor, _ = stack.open(), stack.start_worker()
+    first, second = visitor.submit(**ENDLESS), visitor.submit(**ENDLESS)
+    wait_until_under_way(visitor, first)
+    for _ in range(5):
+        check_labels(visitor.archive(visitor.submit()))
+    assert [visitor.status(job)["state"] for job in (first, second)] == ["running", "queued"]
+
+
+def test_the_page_tests_pass_on_postgresql(postgresql):
+    environment = os.environ | {"TEST_DATABASE_URL": f"{postgresql}/postgres"}
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/web"]
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
