@@ -99,10 +99,11 @@ DATABASES = {
     )
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # Without all three, concurrent writers fail with "database is locked".
+    # Without IMMEDIATE, WAL and a timeout, concurrent writers fail with "database is locked".
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
-        "init_command": "PRAGMA journal_mode=WAL",
+        # A short log is soon reused, so a failure can be recorded even on a full disk.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=100",
         "timeout": 20,
     }
 else:
