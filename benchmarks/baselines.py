@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_multilabel_classification
 
 from mldatagen.formats.mulan import arff_header
-from mldatagen.parallel import available_cores
+from mldatagen.machine import available_cores
 
 
 def _copies(labels, parameters, random):

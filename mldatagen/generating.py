@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mldatagen.datasets import Dataset
 from mldatagen.parallel import map_in_order, thread_count
 from mldatagen.parameters import Parameters, read_parameters
-from mldatagen.statistics import Statistics, describe_labels
 from mldatagen.synthesis.blueprint import Blueprint
 from mldatagen.synthesis.grid import UNIT, Floats, Integers
-
-Labels = NDArray[np.int8]
 
 
 class Keywords(TypedDict, total=False):
@@ -33,21 +29,16 @@ class Keywords(TypedDict, total=False):
     sampling: str
 
 
-@dataclass(frozen=True, eq=False)
-class GeneratedData:
-    """A generated data set. Its arrays equal what `export` writes for the same parameters.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GeneratedData(Dataset):
+    """A generated `Dataset`. Its arrays equal what `export` writes for the same parameters.
 
-    X: (n_samples, n_features); the relevant columns, then the irrelevant, then the redundant.
-    Y: (n_samples, n_labels); 1 where the point lies in that label's shape.
-    noisy: a copy of Y with flipped labels for each noise level above 0.
+    X holds the relevant columns, then the irrelevant, then the redundant.
     centers: (n_labels, n_relevant). radii, balance: (n_labels,).
     redundant_sources: the relevant column that each redundant one copies.
     """
 
     parameters: Parameters
-    X: Floats = field(repr=False)
-    Y: Labels = field(repr=False)
-    noisy: dict[float, Labels] = field(repr=False)
     centers: Floats = field(repr=False)
     radii: Floats = field(repr=False)
     balance: Integers = field(repr=False)
@@ -56,22 +47,6 @@ class GeneratedData:
     @property
     def seed(self) -> int:
         return self.parameters.seed
-
-    @property
-    def feature_names(self) -> list[str]:
-        return self.parameters.feature_names
-
-    @property
-    def label_names(self) -> list[str]:
-        return self.parameters.label_names
-
-    @cached_property
-    def statistics(self) -> dict[float, Statistics]:
-        """For each noise level; those of the clean labels are at 0."""
-        return {
-            level: describe_labels(labels != 0, level, int(np.count_nonzero(labels != self.Y)))
-            for level, labels in {0.0: self.Y, **self.noisy}.items()
-        }
 
 
 def generate(
@@ -110,7 +85,10 @@ def realise(blueprint: Blueprint, threads: int) -> GeneratedData:
 
     list(map_in_order(fill, blueprint.block_rows(), threads))
     return GeneratedData(
-        parameters,
+        name=parameters.name,
+        parameters=parameters,
+        feature_names=parameters.feature_names,
+        label_names=parameters.label_names,
         X=features,
         Y=labels.pop(0.0),
         noisy=labels,

@@ -40,4 +40,87 @@ MESSAGES = {
     "too_many_coordinates": translatable(
         "Labels × relevant features is {value}; the limit is {limit}."
     ),
+    # Reading files
+    "empty_file": translatable("There are no rows of data."),
+    "damaged_file": translatable("The file is damaged, or is not {format}."),
+    "unknown_format": translatable(
+        "This is not a format that can be read. Save it as ARFF, CSV or MATLAB v7."
+    ),
+    "expands_too_far": translatable("It expands to more than the limit of {limit} MB."),
+    "too_many_to_hold": translatable("It has {value} values; the limit is {limit}."),
+    "too_many_columns": translatable("It has {value} columns; the limit is {limit}."),
+    "bad_declaration": translatable("“{value}” is not an ARFF declaration."),
+    "no_data_section": translatable("There is no @data line."),
+    "unsupported_type": translatable(
+        "“{name}” is of type {value}; only numeric and nominal attributes can be read."
+    ),
+    "repeated_name": translatable("Two columns are named “{name}”."),
+    "row_length": translatable("The row has {value} values, where {expected} are expected."),
+    "bad_sparse_row": translatable(
+        "A sparse row is index-value pairs in braces, with each index once and below {limit}."
+    ),
+    "bad_number": translatable("“{value}” in “{name}” is not a finite number."),
+    "ambiguous_number": translatable(
+        "“{value}” in “{name}” is ambiguous: its mark could be decimal or separate thousands. "
+        "Save the numbers without thousands separators."
+    ),
+    "undeclared_value": translatable("“{value}” is not a declared value of “{name}”."),
+    "too_many_categories": translatable(
+        "“{name}” holds more than {limit} different texts. Remove it if it identifies the rows."
+    ),
+    "bad_label": translatable("The label “{name}” is “{value}”; it must be 0 or 1."),
+    "three_label_values": translatable(
+        "The labels mix 1, 0 and -1, so it is not clear which of them means absent."
+    ),
+    "labels_unknown": translatable(
+        "Say which columns are labels: give Mulan's XML, their names, or how many come last."
+    ),
+    "stale_label_count": translatable(
+        "Weka has moved this file's columns since its “-C” was written. "
+        "Give Mulan's XML, the labels' names, or how many come last."
+    ),
+    "labels_given_twice": translatable("Give the labels or an XML file, not both."),
+    "label_not_found": translatable("No column is named “{name}”, which is listed as a label."),
+    "label_count": translatable(
+        "{value} of its {columns} columns are taken as labels; "
+        "at least two labels and one feature are needed."
+    ),
+    "bad_xml": translatable("This is not Mulan's XML: {cause}."),
+    "xml_entities": translatable("XML with entities is refused, as it can expand without limit."),
+    "xml_without_labels": translatable("The XML has no label elements."),
+    "matlab_hdf5": translatable(
+        "MATLAB v7.3 files cannot be read. In MATLAB, load it and run save('data.mat', '-v7')."
+    ),
+    "arrays_not_found": translatable(
+        "It needs numeric matrices named train_data and train_target, data and target, or X and Y."
+    ),
+    "shapes_differ": translatable("“{features}” and “{name}” differ in their number of rows."),
+    "zip_contents": translatable(
+        "A zip must come from Mldatagen, or hold one data file or a train and test pair; "
+        "this one holds {value}."
+    ),
+    "not_a_manifest": translatable("This is not a manifest from Mldatagen, or a zip with one."),
+    "newer_manifest": translatable("Its format, version {value}, needs a newer Mldatagen."),
+    "already_split": translatable("The data has its own split, so it takes no test file."),
+    "columns_differ": translatable("Its columns differ from the training file's, at “{name}”."),
+    "missing_values": translatable(
+        "Missing feature values: {count}. Evaluation fills them in from the training rows."
+    ),
+    "read_as_nominal": translatable("Read as categories, since they hold text: {names}."),
+    "unnamed_column": translatable("The first column has no name, so it was taken as row names."),
+    # Evaluating
+    "not_a_protocol": translatable("“{value}” is not a protocol. Try 5x2, 10-fold or split."),
+    "one_training_file": translatable("A test file goes with one training file."),
+    "yahoo_not_found": translatable("The folder needs two or more .mat files of: {names}."),
+    "no_split": translatable("“{name}” has no train and test split of its own."),
+    "too_few_rows": translatable("“{name}” has {value} rows, too few for {folds} folds."),
+    "too_few_neighbours": translatable("k must be less than the {value} training rows."),
+    "kernel_too_large": translatable(
+        "A kernel learner on {value} training rows needs {needed} MB of memory. "
+        "In the {available} MB available, at most {limit} rows fit."
+    ),
+    "kernel_singular": translatable(
+        "The kernel matrix cannot be inverted. Lower the regularization parameter."
+    ),
+    "labels_not_binary": translatable("Y must be a matrix of 0 and 1, one column for each label."),
 }

@@ -1,15 +1,16 @@
 """Work on threads, with results in order and little of it in memory at once."""
 
-import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from mldatagen.machine import available_cores
 from mldatagen.problems import Problems
 from mldatagen.typed_values import count_between
 
@@ -25,10 +26,6 @@ Progress = Callable[[int, int], object]
 MOST_DEFAULT_THREADS = 8
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def thread_count(threads: object) -> int:
     count = min(available_cores(), MOST_DEFAULT_THREADS)
     problems = Problems()
@@ -37,6 +34,14 @@ def thread_count(threads: object) -> int:
             count = count_between(threads, 1, 256)
     problems.raise_if_any()
     return count
+
+
+@cache
+def _blas_libraries(scipy_is_loaded: bool) -> Any:
+    """Finding them takes milliseconds, so it is repeated only once SciPy has brought its own."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 class _SingleThreadedBlas:
@@ -49,11 +54,11 @@ class _SingleThreadedBlas:
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if self._holders == 0:
-                self._limit.enter_context(threadpool_limits(1, "blas"))
+                self._limit.enter_context(
+                    _blas_libraries("scipy.linalg" in sys.modules).limit(limits=1)
+                )
             self._holders += 1
         try:
             yield

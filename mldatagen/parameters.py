@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mldatagen import typed_values as typed
-from mldatagen.problems import Problems, excerpt, refusal
+from mldatagen.problems import Problems, refusal
 from mldatagen.synthesis.grid import UNIT, reaches_between
 from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
 
@@ -120,18 +120,7 @@ READERS: dict[str, Callable[[object], Any]] = {
 def read_parameters(given: Mapping[str, object]) -> Parameters:
     """Check numbers or typed text against the rules, and raise every broken one together."""
     problems = Problems()
-    values: dict[str, Any] = {}
-    for field, read in READERS.items():
-        if not typed.is_blank(given.get(field)):
-            with problems.on(field):
-                values[field] = read(given[field])
-        elif field in REQUIRED:
-            problems.add("required", field)
-        else:
-            values[field] = DEFAULTS.get(field)
-    for field in given:
-        if field not in READERS:
-            problems.add("unknown_parameter", excerpt(field))
+    values = typed.read_fields(given, READERS, DEFAULTS, problems, REQUIRED)
     _check_sizes(values, problems)
     with problems.on("min_radius"):
         _settle_min_radius(values)

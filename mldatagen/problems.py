@@ -11,14 +11,21 @@ from mldatagen.messages import MESSAGES
 
 @dataclass(frozen=True)
 class Problem:
-    """One broken rule. `field` is empty when it concerns the input as a whole."""
+    """One broken rule. `field` is empty when it concerns the input as a whole.
+
+    The values `file` and `line`, if present, say where it was found.
+    """
 
     field: str
     code: str
     values: Mapping[str, Any]
 
     def message(self, language: Language = ENGLISH) -> str:
-        return language.say(MESSAGES[self.code], **self.values)
+        place = [self.values["file"]] if "file" in self.values else []
+        if "line" in self.values:
+            place.append(language.say("line {line}", line=str(self.values["line"])))
+        text = language.say(MESSAGES[self.code], **self.values)
+        return f"{', '.join(place)}: {text}" if place else text
 
 
 class InputError(ValueError):
@@ -47,7 +54,7 @@ def refusal(code: str, field: str = "", /, **values: Any) -> InputError:
 
 def excerpt(value: object) -> str:
     """A user's value, cut to fit on one line of a message."""
-    text = " ".join(str(value).split())
+    text = " ".join("".join(c if c.isprintable() else " " for c in str(value)[:500]).split())
     return text if len(text) <= 60 else text[:59] + "…"
 
 
@@ -59,11 +66,11 @@ class Problems(list[Problem]):
 
     @contextmanager
     def on(self, field: str = "") -> Iterator[None]:
-        """Record the problems raised inside, on `field` if one is given."""
+        """Record the problems raised inside, on `field` unless they name their own."""
         try:
             yield
         except InputError as error:
-            self.extend(Problem(field or p.field, p.code, p.values) for p in error.problems)
+            self.extend(Problem(p.field or field, p.code, p.values) for p in error.problems)
 
     def raise_if_any(self) -> None:
         if self:

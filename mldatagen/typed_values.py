@@ -3,11 +3,12 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import Any
 
-from mldatagen.problems import excerpt, refusal
+from mldatagen.problems import Problems, excerpt, refusal
 
 MAX_NUMBER_LENGTH = 60
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
@@ -116,3 +117,32 @@ def positive_number(value: object, most: float = math.inf) -> float:
 def plain_number(number: float) -> str:
     """The shortest exact spelling with no exponent: 0.05, 1, 0.00001."""
     return f"{Decimal(repr(number)).normalize():f}"
+
+
+def read_switch(value: object) -> bool:
+    words = {"true": True, "yes": True, "on": True, "1": True}
+    words |= {"false": False, "no": False, "off": False, "0": False}
+    return words[read_choice(value, words)]
+
+
+def read_fields(
+    given: Mapping[str, object],
+    readers: Mapping[str, Callable[[object], Any]],
+    defaults: Mapping[str, object],
+    problems: Problems,
+    required: Collection[str] = (),
+) -> dict[str, Any]:
+    """Each field's value or default. One that cannot be read is left out, and has its problem."""
+    values = {}
+    for field, read in readers.items():
+        if not is_blank(given.get(field)):
+            with problems.on(field):
+                values[field] = read(given[field])
+        elif field in required:
+            problems.add("required", field)
+        else:
+            values[field] = defaults.get(field)
+    for field in given:
+        if field not in readers:
+            problems.add("unknown_parameter", excerpt(field))
+    return values

@@ -19,7 +19,6 @@ from mldatagen.problems import InputError
 Value = TypeVar("Value")
 
 PREFIX = "MLDATAGEN_"
-_SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 known_variables = {f"{PREFIX}REFERENCE_DATA"}
 
@@ -46,9 +45,7 @@ def count(name: str, default: int, least: int = 1) -> int:
 
 
 def switch(name: str) -> bool:
-    return variable(
-        PREFIX + name, False, lambda text: _SWITCHES[typed.read_choice(text, _SWITCHES)]
-    )
+    return variable(PREFIX + name, False, typed.read_switch)
 
 
 def read_hosts(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import dj_database_url
 
-from mldatagen.parallel import available_cores
+from mldatagen.machine import available_cores
 from mldatagen_site import environment as env
 
 # A wheel holds templates/ and static/ inside this package; a checkout holds them beside it.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mldatagen import __version__
-from mldatagen.cli import generate
+from mldatagen.cli import describe, evaluate, generate, reproduce
 from mldatagen.problems import InputError
 
 BAD_INPUT = 2
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="mldatagen", description="Synthetic multi-label data sets.")
     parser.add_argument("--version", action="version", version=f"mldatagen {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in (generate,):
+    for module in (generate, describe, evaluate, reproduce):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2],
             help=module.__doc__,
@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
     # So that a terminated run also removes its partial file.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         options.run(options)
     except InputError as error:
@@ -54,10 +54,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename} already exists; add --force to replace it.", BAD_INPUT)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         return _fail(f"{error.filename2 or error.filename}: {error.strerror}.", BAD_INPUT)
+    except BrokenPipeError:  # As when `head` has read enough.
+        return FAILED
     except OSError as error:
         return _fail(f"{error.strerror or error}.", FAILED)
     except MemoryError:
         return _fail("There is not enough memory for this.", FAILED)
     except KeyboardInterrupt:
         return _fail("Interrupted.", INTERRUPTED)
+    finally:
+        signal.signal(signal.SIGTERM, previous_handler)
     return 0

@@ -1,6 +1,6 @@
 """`log.txt`: the manifest, for people. Numbers are spelled as in the data files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,14 @@ STATISTIC_TITLES = {
     "mean_ir": translatable("Mean imbalance ratio (MeanIR)"),
     "flipped_share": translatable("Share of labels flipped"),
 }
+SIZE_TITLES = {
+    "n_samples": translatable("Examples"),
+    "n_train": translatable("Training examples"),
+    "n_features": translatable("Features"),
+    "n_nominal": translatable("Nominal features"),
+    "n_labels": translatable("Labels"),
+    "missing_values": translatable("Missing values"),
+}
 
 
 def as_typed(value: object) -> str:
@@ -43,6 +51,20 @@ def as_typed(value: object) -> str:
 
 def copy_title(noise: float, language: Language) -> str:
     return language.say("Noise {noise}", noise=noise) if noise else language.say("No noise")
+
+
+def statistics_rows(copies: Sequence[Mapping[str, Any]], language: Language) -> list[list[str]]:
+    """A table with a column for each copy, under a row of their titles."""
+
+    def shown(value: float) -> str:
+        return language.digits(f"{value:,}" if isinstance(value, int) else f"{value:,.4f}")
+
+    titles = [copy_title(copy["noise"], language) for copy in copies]
+    return [["", *(titles if len(copies) > 1 else [language.say("Value")])]] + [
+        [language.say(title), *(shown(copy[name]) for copy in copies)]
+        for name, title in STATISTIC_TITLES.items()
+        if len(copies) > 1 or name != "flipped_share"
+    ]
 
 
 def log_text(manifest: Manifest, language: Language) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mldatagen.formats.rows_text import decimal_rows
+from mldatagen.parameters import Parameters, read_parameters
+from mldatagen.problems import refusal
 from mldatagen.statistics import Statistics
 from mldatagen.synthesis.blueprint import Blueprint
 
@@ -33,3 +35,16 @@ def manifest_text(manifest: Manifest) -> str:
         for key, value in manifest.items()
     ]
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def parameters_in(data: bytes) -> Parameters:
+    try:
+        manifest = json.loads(data)
+        version, given = int(manifest["format_version"]), dict(manifest["parameters"])
+    except (KeyError, RecursionError, TypeError, ValueError):
+        raise refusal("not_a_manifest") from None
+    if version > FORMAT_VERSION:
+        raise refusal("newer_manifest", value=version)
+    if given.get("seed") is None:
+        raise refusal("not_a_manifest")
+    return read_parameters(given)

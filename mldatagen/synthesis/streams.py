@@ -23,6 +23,7 @@ class Purpose(IntEnum):
     IRRELEVANT = 4
     REDUNDANT = 5
     NOISE = 6
+    FOLDS = 7
 
 
 class Stream:

@@ -1,0 +1,40 @@
+"""Print a data set's size and the statistics of its labels."""
+
+import argparse
+import json
+
+from mldatagen.cli import data_files
+from mldatagen.cli.tables import print_table
+from mldatagen.formats.log import SIZE_TITLES, statistics_rows
+from mldatagen.language import ENGLISH
+
+EXAMPLES = """\
+examples:
+  mldatagen describe yeast-train.arff --xml yeast.xml --json
+  mldatagen describe survey.csv --labels 6"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help=data_files.FORMATS)
+    data_files.add_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    dataset = data_files.read(options.file, options)
+    sizes, copies = dataset.sizes(), [vars(copy) for copy in dataset.statistics.values()]
+    if options.json:
+        print(
+            json.dumps(
+                sizes | copies[0] | {"label_names": dataset.label_names, "noisy": copies[1:]}
+            )
+        )
+        return
+    print_table([(title, str(sizes[key])) for key, title in SIZE_TITLES.items() if sizes[key]])
+    print()
+    frequencies = zip(
+        dataset.label_names, *(copy["label_frequencies"] for copy in copies), strict=True
+    )
+    by_label = [
+        [f"Frequency of {name}", *map("{:.4f}".format, shares)] for name, *shares in frequencies
+    ]
+    print_table([*statistics_rows(copies, ENGLISH), *by_label])

@@ -1,0 +1,39 @@
+"""Rerun the experiments of the two source papers, beside their published figures."""
+
+import argparse
+
+from mldatagen.cli.progress_bar import progress_bar
+from mldatagen.cli.tables import print_table
+from mldatagen.problems import Problems, refusal
+from mldatagen.typed_values import count_between
+
+EXAMPLES = """\
+examples:
+  mldatagen reproduce report --seeds 200
+  mldatagen reproduce mlcie --data yahoo"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paper", choices=["report", "mlcie"])
+    parser.add_argument("--seeds", default=100, metavar="N", help="report: draws (default 100)")
+    parser.add_argument("--data", metavar="DIR", help="mlcie: the folder of Arts.mat and the rest")
+
+
+def run(options: argparse.Namespace) -> None:
+    from mldatagen.evaluation import papers
+
+    problems = Problems()
+    with problems.on("seeds"):
+        n_seeds = count_between(options.seeds, 2, 100_000)
+    problems.raise_if_any()
+    if options.paper == "mlcie" and not options.data:
+        raise refusal("required", "data")
+    with progress_bar("steps") as progress:
+        if options.paper == "report":
+            tables = papers.rerun_report(n_seeds, progress)
+        else:
+            tables = papers.rerun_mlcie(options.data, progress)
+    for title, rows in tables.items():
+        print(title)
+        print_table(rows)
+        print()

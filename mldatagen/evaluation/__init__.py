@@ -1,0 +1,1 @@
+"""Measures, protocols and rank tests. Only `experiment` imports the learners."""

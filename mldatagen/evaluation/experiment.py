@@ -1,0 +1,128 @@
+"""`evaluate`: learners on data sets, under one protocol."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from mldatagen import learners
+from mldatagen.datasets import Dataset, Labels
+from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
+from mldatagen.evaluation.plans import Plan, read_plan
+from mldatagen.evaluation.scores import CEILING, Score, distinct_names
+from mldatagen.learner_table import LEARNERS, LearnerChoice
+from mldatagen.learners.base import Learner
+from mldatagen.machine import available_memory
+from mldatagen.parallel import Progress, thread_count
+from mldatagen.synthesis.grid import Floats, Integers
+
+# A learner, the noise of its training labels, and that of the labels it is scored against.
+Trial = tuple[str, float, float]
+
+
+def evaluate(
+    data: Dataset | Sequence[Dataset],
+    learners: str | Sequence[str] | None = None,
+    *,
+    protocol: str | int | None = None,
+    seed: int = 0,
+    truth: bool = False,
+    threads: int | None = None,
+) -> list[Score]:
+    """Score learners, such as "mlknn:k=15", on what `generate` or `load` returned.
+
+    `protocol` is "5x2", "10-fold" or "split"; by default the data's own split, or else 5x2. Noisy
+    copies are evaluated too. With `truth`, their learners are also scored against the clean
+    labels, and the clean labels against the noisy ones, as the learner "ceiling".
+    """
+    plan = read_plan({"learners": learners, "protocol": protocol, "seed": seed, "truth": truth})
+    datasets = [data] if isinstance(data, Dataset) else data
+    for dataset in datasets:
+        if dataset.missing_values:
+            warnings.warn(f"{dataset.name}: {dataset.remarks()[-1].message()}", stacklevel=2)
+    return run_all(datasets, plan, thread_count(threads))
+
+
+def run_all(
+    datasets: Sequence[Dataset], plan: Plan, threads: int, progress: Progress | None = None
+) -> list[Score]:
+    memory = available_memory()
+    for dataset in datasets:
+        plan.check_size(dataset.name, len(dataset.X), dataset.n_train, memory)
+    names = distinct_names([dataset.name for dataset in datasets])
+    return run(zip(names, datasets, strict=True), len(names), plan, threads, progress)
+
+
+def run(
+    datasets: Iterable[tuple[str, Dataset]],
+    n_datasets: int,
+    plan: Plan,
+    threads: int,
+    progress: Progress | None = None,
+) -> list[Score]:
+    """Data sets are taken one at a time, so they need not all be in memory."""
+    scores = []
+    for index, (name, dataset) in enumerate(datasets):
+        protocol = plan.protocol_for(dataset.n_train)
+        fits, done = len(protocol) * len(plan.learners) * (1 + len(dataset.noisy)), 0
+        results: dict[Trial, list[list[float]]] = defaultdict(list)
+        for train, test in protocol.splits(len(dataset.X), dataset.n_train, plan.seed):
+            for trial, measured in _trials(dataset, train, test, plan, threads):
+                results[trial].append([measured[measure] for measure in MEASURES])
+                done += trial[0] != CEILING and trial[1] == trial[2]
+                if progress:
+                    progress(index * fits + done, n_datasets * fits)
+        for (learner, *noise), values in results.items():
+            means = np.mean(values, axis=0).tolist()
+            deviations = np.std(values, axis=0, ddof=int(len(values) > 1)).tolist()
+            columns = zip(MEASURES, means, deviations, strict=True)
+            scores += [Score(name, learner, *column, *noise) for column in columns]
+    return scores
+
+
+def _trials(
+    dataset: Dataset, train: Integers, test: Integers, plan: Plan, threads: int
+) -> Iterator[tuple[Trial, dict[str, float]]]:
+    known, unknown = dataset.X[train], dataset.X[test]
+    if dataset.missing_values:
+        _impute(known, unknown, dataset)
+    clean = dataset.Y[test]
+    for noise, labels in {0.0: dataset.Y, **dataset.noisy}.items():
+        with_truth = plan.truth and noise > 0
+        for choice in plan.learners:
+            learner = _build(choice, dataset, threads).fit(known, labels[train])
+            scores = learner.decision_function(unknown)
+            prediction = learner.decide(scores)
+            yield (str(choice), noise, noise), _measure(labels[test], prediction, scores)
+            if with_truth:
+                yield (str(choice), noise, 0.0), _measure(clean, prediction, scores)
+        if with_truth:
+            # Ties would count against it. Flips are independent, so any order among equals is fair.
+            untied = clean + np.linspace(0.5, 0, clean.shape[1])
+            yield (CEILING, noise, noise), _measure(labels[test], clean, untied)
+
+
+def _measure(truth: Labels, prediction: Labels, scores: Floats) -> dict[str, float]:
+    return prediction_measures(truth, prediction) | ranking_measures(truth, scores)
+
+
+def _build(choice: LearnerChoice, dataset: Dataset, threads: int) -> Learner:
+    entry = LEARNERS[choice.name]
+    learner: Learner = getattr(learners, entry.class_name)(**entry.fixed, **choice.given)
+    for name, value in {"nominal": list(dataset.nominal), "threads": threads}.items():
+        if hasattr(learner, name):
+            setattr(learner, name, value)
+    return learner
+
+
+def _impute(known: Floats, unknown: Floats, dataset: Dataset) -> None:
+    """With the training rows' mean, or their commonest category."""
+    for column in np.flatnonzero(np.isnan(known).any(axis=0) | np.isnan(unknown).any(axis=0)):
+        present, filling = known[~np.isnan(known[:, column]), column], 0.0
+        if len(present) and column in dataset.nominal:
+            filling = float(np.bincount(present.astype(int)).argmax())
+        elif len(present):
+            filling = float(present.mean())
+        for rows in (known, unknown):
+            rows[np.isnan(rows[:, column]), column] = filling

@@ -1,0 +1,116 @@
+"""How good predictions and scores are. Arguments are (n_samples, n_labels); no result is NaN."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mldatagen.language import translatable
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    higher_is_better: bool = True
+
+
+MEASURES = {
+    "hamming_loss": Measure(translatable("Hamming loss"), higher_is_better=False),
+    "subset_accuracy": Measure(translatable("Subset accuracy")),
+    "precision": Measure(translatable("Precision")),
+    "recall": Measure(translatable("Recall")),
+    "accuracy": Measure(translatable("Accuracy")),
+    "f_measure": Measure(translatable("F-measure")),
+    "micro_precision": Measure(translatable("Micro precision")),
+    "micro_recall": Measure(translatable("Micro recall")),
+    "micro_accuracy": Measure(translatable("Micro accuracy")),
+    "micro_f_measure": Measure(translatable("Micro F-measure")),
+    "macro_precision": Measure(translatable("Macro precision")),
+    "macro_recall": Measure(translatable("Macro recall")),
+    "macro_accuracy": Measure(translatable("Macro accuracy")),
+    "macro_f_measure": Measure(translatable("Macro F-measure")),
+    "average_precision": Measure(translatable("Average precision")),
+    "coverage": Measure(translatable("Coverage"), higher_is_better=False),
+    "one_error": Measure(translatable("One-error"), higher_is_better=False),
+    "ranking_loss": Measure(translatable("Ranking loss"), higher_is_better=False),
+}
+# Those of the report's Table 8.
+REPORT_MEASURES = (
+    *("hamming_loss", "subset_accuracy", "precision", "recall", "accuracy"),
+    *("micro_precision", "micro_recall", "micro_f_measure", "macro_recall"),
+)
+
+
+def _mean_ratio(part: NDArray[Any], whole: NDArray[Any], both_empty: NDArray[Any]) -> float:
+    """As in Mulan, 0/0 is 1 when truth and prediction are both empty, and otherwise 0."""
+    return float(np.mean(part / np.maximum(whole, 1) + both_empty))
+
+
+def _overlap(hits: NDArray[Any], true: NDArray[Any], said: NDArray[Any]) -> dict[str, float]:
+    both_empty = true + said == 0
+    return {
+        "precision": _mean_ratio(hits, said, both_empty),
+        "recall": _mean_ratio(hits, true, both_empty),
+        "f_measure": _mean_ratio(2 * hits, true + said, both_empty),
+    }
+
+
+def prediction_measures(truth: ArrayLike, prediction: ArrayLike) -> dict[str, float]:
+    """The measures by example and by label.
+
+    >>> found = prediction_measures([[1, 0]], [[0, 0]])
+    >>> found["subset_accuracy"], found["hamming_loss"]
+    (0.0, 0.5)
+    """
+    true, said = np.asarray(truth) > 0, np.asarray(prediction) > 0
+    marks = np.stack([true & said, true, said])
+    by_row, by_label = marks.sum(axis=2), marks.sum(axis=1)
+    hits, union = by_row[0], by_row[1] + by_row[2] - by_row[0]
+    hamming_loss = float((union - hits).sum() / true.size)
+    found = {
+        "hamming_loss": hamming_loss,
+        "subset_accuracy": float(np.mean(hits == union)),
+        "accuracy": _mean_ratio(hits, union, union == 0),
+        **_overlap(*by_row),
+    }
+    for average, counts in (("micro", by_label.sum(axis=1)), ("macro", by_label)):
+        found[f"{average}_accuracy"] = 1 - hamming_loss
+        found |= {f"{average}_{name}": value for name, value in _overlap(*counts).items()}
+    return found
+
+
+def ranking_measures(truth: ArrayLike, scores: ArrayLike) -> dict[str, float]:
+    """Ties count against the learner, and rows with no true label are left out.
+
+    >>> found = ranking_measures([[1, 0, 0]], [[0.2, 0.9, 0.5]])
+    >>> round(found["average_precision"], 3), found["coverage"]
+    (0.333, 2.0)
+    """
+    true = np.asarray(truth) > 0
+    labelled = true.any(axis=1)
+    if not labelled.any():
+        return {"average_precision": 1.0, "coverage": 0.0, "one_error": 0.0, "ranking_loss": 0.0}
+    true, values = true[labelled], np.asarray(scores, np.float64)[labelled]
+    n_rows, n_labels = true.shape
+    # All rows end to end, each from its best score to its worst.
+    order = (np.argsort(-values, axis=1) + n_labels * np.arange(n_rows)[:, None]).ravel()
+    is_true, ranked = true.take(order), values.take(order)
+    ends_tie = np.append(ranked[1:] != ranked[:-1], True)
+    ends_tie[n_labels - 1 :: n_labels] = True
+
+    # For each true label: its row, and how many labels, and true ones, score at least as much.
+    places = np.flatnonzero(is_true)
+    tie_ends = np.flatnonzero(ends_tie)
+    ends = tie_ends[(np.cumsum(ends_tie) - ends_tie)[places]]
+    rows, n_true = places // n_labels, true.sum(axis=1)
+    firsts = np.cumsum(n_true) - n_true
+    rank, true_above = ends - rows * n_labels + 1, np.cumsum(is_true)[ends] - firsts[rows]
+
+    false_pairs = np.add.reduceat(rank - true_above, firsts)
+    return {
+        "average_precision": float(np.mean(np.add.reduceat(true_above / rank, firsts) / n_true)),
+        "coverage": float(np.mean(rank[firsts + n_true - 1]) - 1),
+        "one_error": float(np.mean(rank[firsts] > true_above[firsts])),
+        "ranking_loss": float(np.mean(false_pairs / np.maximum(n_true * (n_labels - n_true), 1))),
+    }

@@ -1,0 +1,38 @@
+import numpy as np
+
+from mldatagen.learners.kelm import KELM
+from mldatagen.synthesis.grid import Flags, Floats
+
+
+class MLCIE(KELM):
+    """KELM on labels whose margin is widened, the more for the rarer side.
+
+    With p the training density of a label's side (present or absent), s the `smoothing`, and
+    H = −Σ (p + s)·log₂(p + s) over both sides, a ±1 target is multiplied by alpha − (p + s)·H.
+
+    >>> MLCIE().fit([[0], [3]], [[1, 0], [0, 1]]).predict([[0.5], [2.5]]).tolist()
+    [[1, 0], [0, 1]]
+    """
+
+    def __init__(
+        self,
+        alpha: float = 2,
+        smoothing: float = 0.001,
+        regularization: float = 1,
+        gamma: float = 1,
+        *,
+        threads: int | None = None,
+    ) -> None:
+        super().__init__(regularization, gamma, threads=threads)
+        self.alpha = alpha
+        self.smoothing = smoothing
+
+    def _targets(self, labels: Flags) -> Floats:
+        densities = (
+            np.array([self.label_frequencies_, 1 - self.label_frequencies_]) + self.smoothing
+        )
+        entropy = -(densities * np.log2(densities)).sum(axis=0)
+        present, absent = self.alpha - densities * entropy
+        self.present_targets_, self.absent_targets_ = present, -absent
+        targets: Floats = np.where(labels, present, -absent)
+        return targets

@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from mldatagen.learner_table import check_neighbours
+from mldatagen.learners.base import Learner
+from mldatagen.learners.neighbours import Neighbours, votes
+from mldatagen.synthesis.grid import Flags, Floats
+
+
+class MLkNN(Learner):
+    """Zhang and Zhou (2007). A score is a label's probability, given how many neighbours have it.
+
+    `nominal` lists the columns that hold categories.
+
+    >>> X, Y = [[0], [1], [2], [7], [8], [9]], [[1, 0]] * 3 + [[0, 1]] * 3
+    >>> MLkNN(k=2).fit(X, Y).decision_function([[1.2]]).round(2).tolist()
+    [[0.8, 0.2]]
+    """
+
+    def __init__(
+        self,
+        k: int = 10,
+        smoothing: float = 1,
+        *,
+        nominal: Sequence[int] = (),
+        threads: int | None = None,
+    ) -> None:
+        self.k = k
+        self.smoothing = smoothing
+        self.nominal = nominal
+        self.threads = threads
+
+    def _fit(self, features: Floats, labels: Flags) -> None:
+        (n_rows, n_labels), k, smoothing = labels.shape, int(self.k), self.smoothing
+        check_neighbours(k, n_rows)
+        self.neighbours_ = Neighbours(features, k + 1, self.nominal, self.threads)
+        self.labels_ = labels
+
+        nearest = self.neighbours_.of(features, k + 1)
+        left_out = nearest == np.arange(n_rows)[:, None]
+        left_out[:, -1] |= ~left_out.any(axis=1)  # Earlier copies of a row can crowd it out.
+        counts = votes(labels, nearest[~left_out].reshape(n_rows, k))
+        cells = (labels * n_labels + np.arange(n_labels)) * (k + 1) + counts
+        # For a label absent or present, for each label: the rows with each number of votes.
+        rows = np.bincount(cells.ravel(), minlength=2 * n_labels * (k + 1)).reshape(2, n_labels, -1)
+        totals = rows.sum(axis=2, keepdims=True)
+        prior = (smoothing + totals) / (2 * smoothing + n_rows)
+        absent, present = prior * (smoothing + rows) / (smoothing * (k + 1) + totals)
+        self.posteriors_: Floats = present / (absent + present)
+
+    def _scores(self, features: Floats) -> Floats:
+        counts = votes(self.labels_, self.neighbours_.of(features, int(self.k)))
+        return self.posteriors_[np.arange(counts.shape[1]), counts]
+
+    def _choose(self, scores: Floats) -> Flags:
+        return scores > 0.5

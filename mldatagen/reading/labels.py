@@ -1,0 +1,85 @@
+"""Which columns are labels, and what their values mean."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from defusedxml import DefusedXmlException, ElementTree
+from numpy.typing import NDArray
+
+from mldatagen.datasets import Labels
+from mldatagen.problems import excerpt, refusal
+from mldatagen.reading.sources import Source
+
+# How many columns at the end (or, if negative, at the start), or their names.
+LabelChoice = int | list[str]
+
+
+def read_label_choice(given: int | str | Sequence[str]) -> LabelChoice:
+    if isinstance(given, int | np.integer) or re.fullmatch(r"\s*[+-]?\d{1,9}\s*", str(given)):
+        if (count := int(str(given))) < 2:
+            raise refusal("at_least", "labels", bound=2)
+        return count
+    if isinstance(given, str):
+        given = given.split(";" if ";" in given else ",")
+    return [name.strip() for name in map(str, given) if name.strip()]
+
+
+def names_in_xml(xml: Source) -> list[str]:
+    with xml.named_in_problems():
+        try:
+            root = ElementTree.fromstring(xml.data.lstrip())
+        except DefusedXmlException:
+            raise refusal("xml_entities") from None
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            raise refusal("bad_xml", cause=excerpt(error)) from None
+        elements = (each for each in root.iter() if each.tag.rpartition("}")[2].lower() == "label")
+        if names := [each.get("name", "") for each in elements]:
+            return names
+        raise refusal("xml_without_labels")
+
+
+def loosely(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def label_columns(names: list[str], choice: LabelChoice | None) -> list[int]:
+    if choice is None:
+        raise refusal("labels_unknown", "labels")
+    if isinstance(choice, int):
+        count, every = abs(choice), range(len(names))
+        chosen = list(every[-choice:] if choice > 0 else every[:count])
+    else:
+        chosen = sorted(_find(choice, names))
+        count = len(chosen)
+    if not 2 <= count < len(names):
+        raise refusal("label_count", value=count, columns=len(names))
+    return chosen
+
+
+def _find(wanted: list[str], names: list[str]) -> set[int]:
+    exact = {name: index for index, name in enumerate(names)}
+    loose = {loosely(name): index for index, name in enumerate(names)}
+    exact_counts, loose_counts = Counter(names), Counter(map(loosely, names))
+    found = set()
+    for name in wanted:
+        matches = exact_counts[name] or loose_counts[loosely(name)]
+        if matches != 1:
+            raise refusal("repeated_name" if matches else "label_not_found", name=excerpt(name))
+        found.add(exact.get(name, loose[loosely(name)]))
+    return found
+
+
+def as_labels(values: NDArray[Any], names: Sequence[str]) -> Labels:
+    """From 1 and 0, or 1 and -1."""
+    present, zero, negative = values == 1, values == 0, values == -1
+    if not (known := present | zero | negative).all():
+        row, column = np.argwhere(~known)[0]
+        raise refusal("bad_label", name=excerpt(names[column]), value=f"{values[row, column]:g}")
+    if zero.any() and negative.any():
+        raise refusal("three_label_values")
+    labels: Labels = present.astype(np.int8, order="C")
+    return labels

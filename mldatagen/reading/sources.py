@@ -1,0 +1,60 @@
+"""A file's bytes with its name, and the bounds on what reading it may take."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from mldatagen.machine import available_memory
+from mldatagen.problems import InputError, excerpt, refusal
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    in_zip: bool = False
+
+    @classmethod
+    def of(cls, path: Path) -> "Source":
+        return cls(path.name, path.read_bytes())
+
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
+
+    def lines(self) -> list[str]:
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        if "\0" in text:
+            raise refusal("unknown_format")
+        return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+    @contextmanager
+    def named_in_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            file = {"file": excerpt(self.name)}
+            named = (replace(each, values={**file, **each.values}) for each in error.problems)
+            raise InputError(*named) from None
+
+
+@dataclass(frozen=True)
+class Limits:
+    """By default, what this machine's memory can hold."""
+
+    expanded_bytes: int = field(default_factory=available_memory)
+    values: int = field(default_factory=lambda: available_memory() // 8)
+    columns: int = 10**7
+
+    def check_bytes(self, size: int) -> None:
+        if size > self.expanded_bytes:
+            raise refusal("expands_too_far", limit=self.expanded_bytes // 10**6)
+
+    def check_shape(self, n_rows: int, n_columns: int) -> None:
+        if n_columns > self.columns:
+            raise refusal("too_many_columns", value=n_columns, limit=self.columns)
+        if n_rows * n_columns > self.values:
+            raise refusal("too_many_to_hold", value=n_rows * n_columns, limit=self.values)

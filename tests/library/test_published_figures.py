@@ -1,0 +1,83 @@
+"""Mulan's own output on its train and test pairs, and the MLCIE paper's tables."""
+
+import pytest
+
+from mldatagen import evaluate, load
+from mldatagen.learners import MLCIE
+from tests import needs
+
+COLUMNS = [
+    *("hamming_loss", "subset_accuracy", "precision", "recall", "accuracy", "f_measure"),
+    *(
+        "micro_f_measure",
+        "macro_recall",
+        "average_precision",
+        "coverage",
+        "one_error",
+        "ranking_loss",
+    ),
+]
+MULAN = {
+    ("emotions", "brknn"): ".1889 .3069 .6898 .6320 .5549 .6332 .6893 .6260",
+    (
+        "emotions",
+        "mlknn",
+    ): ".2087 .2624 .6592 .5734 .5058 .5866 .6501 .5784 .7965 1.8762 .2822 .1586",
+    ("yeast", "brknn"): ".2017 .1876 .7001 .5882 .5074 .6112 .6371 .3573",
+    ("yeast", "mlknn"): ".1980 .1658 .7184 .5753 .5052 .6114 .6360 .3308 .7574 6.3642 .2421 .1707",
+}
+YAHOO = {
+    "Arts": (0.6249, 0.6252),
+    "Computers": (0.7117, 0.7070),
+    "Education": (0.6474, 0.6468),
+    "Entertainment": (0.6921, 0.6912),
+    "Health": (0.7934, 0.7913),
+    "Reference": (0.7173, 0.7177),
+    "Science": (0.5964, 0.6035),
+    "Social": (0.7743, 0.7717),
+}
+
+
+def on_mulans_split(name, learner):
+    train, test = (needs.reference_data(f"mulan/{name}-{part}.arff") for part in ("train", "test"))
+    return {score.measure: score.mean for score in evaluate(load(train, test=test), learner)}
+
+
+@pytest.mark.parametrize(("name", "learner"), MULAN)
+def test_mulan_to_four_decimals(name, learner):
+    expected, found = [*map(float, MULAN[name, learner].split())], on_mulans_split(name, learner)
+    assert [round(found[column], 4) for column in COLUMNS[: len(expected)]] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "learner", "hamming_loss"),
+    [
+        ("emotions", "brknn-a", 0.1865),
+        ("emotions", "brknn-b", 0.2129),
+        ("yeast", "brknn-b", 0.2131),
+        ("flags", "brknn", 0.2549),
+        ("medical", "brknn", 0.0210),
+        ("birds", "brknn", 0.0482),
+    ],
+)
+def test_mulan_nearly_where_ties_decide(name, learner, hamming_loss):
+    assert on_mulans_split(name, learner)["hamming_loss"] == pytest.approx(hamming_loss, rel=0.04)
+
+
+def test_brknn_b_copes_with_the_unlabelled_rows_of_birds():
+    assert on_mulans_split("birds", "brknn-b")["hamming_loss"] < 0.1
+
+
+@pytest.mark.parametrize("name", YAHOO)
+def test_average_precision_on_yahoo(name):
+    scores = evaluate(load(needs.reference_data(f"yahoo/{name}.mat")), ["mlcie", "kelm"])
+    found = [score.mean for score in scores if score.measure == "average_precision"]
+    assert found == pytest.approx(YAHOO[name], abs=0.0003)
+
+
+def test_the_mlcie_papers_table_2():
+    yeast = load(needs.reference_data("mulan/yeast-train.arff"))
+    learner = MLCIE().fit(yeast.X, yeast.Y)
+    assert learner.present_targets_[:3] == pytest.approx([1.7130, 1.5759, 1.6131], abs=0.0006)
+    # The paper prints the last as -1.4359, which looks like a misprint.
+    assert learner.absent_targets_[:3] == pytest.approx([-1.3842, -1.4373, -1.4159], abs=0.0006)

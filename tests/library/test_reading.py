@@ -1,0 +1,322 @@
+import io
+import random
+import zipfile
+from contextlib import suppress
+
+import arff
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mldatagen
+from mldatagen import InputError, load
+from mldatagen.reading.loading import read_sources
+from mldatagen.reading.sources import Limits, Source
+from tests import needs
+
+LABELS = "@attribute p {0,1}\n@attribute q {0,1}\n"
+NUMBERS = "@attribute a numeric\n@attribute b numeric\n@attribute c numeric\n"
+X, Y = [[0.5, -1250.25], [3.0, 1.125], [0.001, 7.0]], [[1, 0], [0, 1], [1, 1]]
+CSV = "ação,b,p,q\n0.5,-1250.25,1,0\n3,1.125,0,1\n0.001,7,1,1\n"
+ARFF = (
+    f"@relation r\n@attribute ação real\n@attribute b real\n{LABELS}@data\n" + CSV.split("\n", 1)[1]
+)
+
+
+def read(content, labels=2, xml=None, test=None, **limits):
+    def source(name, data):
+        return data and Source(name, data.encode() if isinstance(data, str) else data)
+
+    files = (
+        source("data", content) or Source("data", b""),
+        source("l.xml", xml),
+        source("test", test),
+    )
+    return read_sources(*files, None if xml else labels, Limits(**limits))
+
+
+def arff_of(attributes, rows, relation="r"):
+    return f"@relation {relation}\n{attributes}@data\n{rows}\n"
+
+
+def xml_of(*names):
+    labels = "".join(f'<label name="{name}"/>' for name in names)
+    return f'<labels xmlns="http://mulan.sourceforge.net/labels">{labels}</labels>'
+
+
+def matlab(compress=True, **variables):
+    scipy.io.savemat(file := io.BytesIO(), variables, do_compression=compress)
+    return file.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def npz(**arrays):
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
+def complaint(*arguments, **options):
+    with pytest.raises(InputError) as caught:
+        read(*arguments, **options)
+    return str(caught.value)
+
+
+def test_a_sparse_row_is_zero_elsewhere():
+    assert read(arff_of(NUMBERS + LABELS, "{1 5}\n{}\n1,2,3,1,0")).X.tolist() == [
+        [0, 5, 0],
+        [0, 0, 0],
+        [1, 2, 3],
+    ]
+
+
+def test_a_sparse_row_omits_the_first_nominal_value():
+    data = read(arff_of("@attribute a {no,yes}\n" + LABELS, "{1 1}\n{0 yes}"))
+    assert [data.nominal[0][int(code)] for code in data.X[:, 0]] == ["no", "yes"]
+
+
+def test_a_quoted_sparse_value_is_one_value():
+    header = "@attribute a {dog,\"big cat\",'?','50%, {x}'}\n" + LABELS
+    data = read(arff_of(header, "{0 \"big cat\"}\n{0 '?'} % note\n{0 '50%, {x}',2 1}\n{0 ?}"))
+    assert data.nominal[0] == ["dog", "big cat", "?", "50%, {x}"]
+    np.testing.assert_array_equal(data.X[:, 0], [1, 2, 3, np.nan])
+
+
+def test_a_dense_row_may_end_in_a_comma():
+    data = read(arff_of(NUMBERS + LABELS, "1,2,3,0,1,\n4,5,6,1,0,"))
+    assert (data.X.tolist(), data.Y.tolist()) == ([[1, 2, 3], [4, 5, 6]], [[0, 1], [1, 0]])
+
+
+@pytest.mark.parametrize("spelling", [r"'Bob\'s bird'", '"Bob\'s bird"'])
+def test_a_label_with_an_apostrophe_survives(spelling):
+    text = arff_of(
+        f"@attribute a real\n@attribute {spelling} {{0,1}}\n@attribute q {{0,1}}\n", "1,1,0"
+    )
+    assert read(text, xml=xml_of("Bob's bird", "q")).label_names == ["Bob's bird", "q"]
+
+
+def test_labels_are_found_by_name_wherever_they_stand():
+    text = arff_of(
+        "@attribute p {0,1}\n@attribute a real\n@attribute q {0,1}\n@attribute b {0,1}\n", "1,7,0,1"
+    )
+    data = read(text, xml='<labels><label name="q"><label name="p"/></label></labels>')
+    assert (data.X.tolist(), data.Y.tolist(), data.label_names) == ([[7, 1]], [[1, 0]], ["p", "q"])
+
+
+def test_one_means_present_however_the_label_is_declared():
+    header = "@attribute a real\n@attribute p {1,0}\n@attribute q {no,yes}\n"
+    assert read(arff_of(header, "5,1,no\n5,0,yes\n{0 5}")).Y.tolist() == [[1, 0], [0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(("option", "features"), [("-C 2", [[0, 1]]), ("-C -2", [[1, 1]])])
+def test_mekas_count_is_leading_unless_negative(option, features):
+    header = LABELS + LABELS.replace(" p ", " r ").replace(" q ", " s ")
+    assert read(arff_of(header, "1,1,0,1", f"'x: {option}'"), labels=None).X.tolist() == features
+
+
+SEMICOLONS = CSV.replace(",", ";").replace(".", ",")
+VARIATIONS = {
+    "ARFF": ARFF,
+    "ARFF, CRLF and BOM": "\ufeff" + ARFF.replace("\n", "\r\n"),
+    "ARFF, capitals": ARFF.replace("@attribute", "@ATTRIBUTE")
+    .replace("real", "REAL")
+    .replace("@data", "@DATA"),
+    "ARFF, spaces and comments": ARFF.replace(",", " , ").replace("\n", " % so\n\n"),
+    "ARFF, tabs": ARFF.replace(",", "\t"),
+    "ARFF, semicolons": ARFF.split("@data")[0] + "@data\n" + SEMICOLONS.split("\n", 1)[1],
+    "CSV": CSV,
+    "old Mac line ends": CSV.replace("\n", "\r"),
+    "Brazilian Excel": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
+    "Unicode text": CSV.replace(",", "\t").encode("utf-16"),
+    "thousands": SEMICOLONS.replace("1250", "1.250"),
+    "quoted decimal commas": '"' + SEMICOLONS.replace(";", '","').replace("\n", '"\n"')[:-1],
+    "title and empty rows": "sep=;\nDados de 2024;;;\n;;;\n"
+    + SEMICOLONS.replace("\n", "\n\n")
+    + ";;;",
+    "trailing separators": CSV.replace("\n", ",\n"),
+    "spaces": CSV.replace(",", "  "),
+    "words": CSV.replace(",1,0\n", ",TRUE,false\n")
+    .replace(",0,1\n", ",Não,Sim\n")
+    .replace(",1,1", ",1.0,+1"),
+    "pandas' index": "".join(
+        f"{n},{row}" for n, row in zip(["", 0, 1, 2], CSV.splitlines(True), strict=True)
+    ),
+    "R's row names": CSV.replace("\n", "\nr,").removesuffix("r,"),
+    "zip": zipped({"set/d.arff": ARFF, "set/d.xml": xml_of("p", "q")}),
+}
+
+
+@pytest.mark.parametrize("variation", VARIATIONS)
+@pytest.mark.parametrize("labels", [2, "P, q"])
+def test_ordinary_variations_give_the_same_data(variation, labels):
+    data = read(VARIATIONS[variation], labels)
+    assert (data.X.tolist(), data.Y.tolist(), data.feature_names) == (X, Y, ["ação", "b"])
+
+
+def test_a_csv_needs_no_header():
+    assert read(CSV.split("\n", 1)[1]).X.tolist() == X
+
+
+def test_text_columns_become_categories_shared_with_the_test_file():
+    data = read("c,p,q\nRed,1,0\nblue,0,1\nred,1,1\n,1,1", test="c,p,q\ngreen,1,0\nRED,0,1")
+    assert (data.nominal, data.n_train) == ({0: ["blue", "red", "green"]}, 4)
+    np.testing.assert_array_equal(data.X[:, 0], [1, 0, 1, np.nan, 2, 1])
+    assert [remark.code for remark in data.remarks()] == ["read_as_nominal", "missing_values"]
+
+
+TARGETS = 2 * np.transpose(Y) - 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        matlab(data=X, target=TARGETS, other={"a": 1}, text="hello"),
+        matlab(False, X=X, Y=np.array(Y, bool)),
+        matlab(X=scipy.sparse.csc_array(X), Y=scipy.sparse.csc_array(np.array(Y, bool))),
+        matlab(
+            train_data=X[:2],
+            train_target=TARGETS[:, :2],
+            test_data=X[2:],
+            test_target=TARGETS[:, 2:],
+        ),
+        npz(X=X, Y=Y),
+    ],
+    ids=["compressed", "plain", "sparse", "split", "npz"],
+)
+def test_matrices(content):
+    data = read(content, labels=None)
+    assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
+
+
+BAD = {
+    "label “ghost”|No column is named “ghost”": {"content": ARFF, "xml": xml_of("p", "ghost")},
+    "short row|line 8: The row has 3 values, where 4": {"content": ARFF.replace("3,1.125", "3")},
+    "word|line 9: “7x” in “b” is not a finite": {"content": ARFF.replace(",7,", ",7x,")},
+    "infinity|line 4: “inf” in “b”": {"content": CSV.replace(",7,", ",inf,")},
+    "typo on top|line 2: “o.5” in “ação”": {"content": CSV.replace("0.5", "o.5")},
+    "label|line 2: The label “q” is “2”": {"content": CSV.replace("1,0", "1,2")},
+    "missing label|line 7: The label “q” is “?”": {"content": ARFF.replace("1,0", "1,?")},
+    "three values|mix 1, 0 and -1": {"content": CSV.replace("1,0", "1,-1")},
+    "ambiguous|line 2: “1,250” in “a” is ambiguous": {"content": "a;p;q\n1,250;1;0\n3;0;1"},
+    "undeclared|line 6: “c” is not a declared": {
+        "content": arff_of("@attribute a {a,b}\n" + LABELS, "c,0,1")
+    },
+    "sparse index|line 8: A sparse row": {"content": arff_of(NUMBERS + LABELS, "{5 1}")},
+    "sparse twice|line 8: A sparse row": {"content": arff_of(NUMBERS + LABELS, "{1 1,1 2}")},
+    "string|line 2: “ação” is of type string": {"content": ARFF.replace("real", "string")},
+    "declaration|line 3: “@atribute b real”": {
+        "content": ARFF.replace("attribute b", "atribute b")
+    },
+    "no rows|no rows of data": {"content": arff_of(NUMBERS + LABELS, "")},
+    "empty|no rows of data": {"content": ""},
+    "no labels|Say which columns are labels": {"content": CSV, "labels": None},
+    "all labels|4 of its 4 columns": {"content": CSV, "labels": 4},
+    "other columns|test: Its columns differ": {"content": CSV, "test": CSV.replace(",b,", ",z,")},
+    "v7.3|save('data.mat', '-v7')": {"content": b"MATLAB 7.3 MAT-file" + bytes(600)},
+    "variables|train_data and train_target": {"content": matlab(a=X)},
+    "pickle|is not NumPy": {"content": npz(X=np.array([[{}]], object), Y=Y)},
+    "workbook|Save it as ARFF, CSV": {"content": zipped({"[Content_Types].xml": ""})},
+    "broken XML|l.xml: This is not Mulan's XML": {"content": ARFF, "xml": "<labels>"},
+    "entities|entities": {"content": ARFF, "xml": '<!DOCTYPE l [<!ENTITY e "x">]><l>&e;</l>'},
+    "zip bomb|limit of 1 MB": {"content": zipped({"a.csv": bytes(10**7)}), "expanded_bytes": 10**6},
+    "MATLAB bomb|limit of 1 MB": {
+        "content": matlab(X=np.zeros((1000, 1000))),
+        "expanded_bytes": 10**6,
+    },
+    "sparse bomb|the limit is 1,000": {
+        "content": arff_of(NUMBERS + LABELS, "{}\n" * 300),
+        "values": 1000,
+    },
+}
+
+
+@pytest.mark.parametrize("case", BAD, ids=lambda case: case.split("|")[0])
+def test_a_bad_file_gets_its_line_and_cause(case):
+    assert case.split("|")[1] in complaint(**BAD[case])
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        ARFF,
+        arff_of(NUMBERS + LABELS, "{1 5,3 1}"),
+        CSV,
+        SEMICOLONS,
+        VARIATIONS["zip"],
+        npz(X=X, Y=Y),
+        matlab(False, X=scipy.sparse.csc_array(X), Y=Y),
+        matlab(X=X, Y=Y),
+    ],
+    ids=["arff", "sparse", "csv", "semicolons", "zip", "npz", "matlab", "compressed"],
+)
+def test_a_damaged_file_is_read_or_refused(whole):
+    chance, whole = random.Random(0), whole.encode() if isinstance(whole, str) else whole
+    for _ in range(400):
+        damaged, place = bytearray(whole), chance.randrange(len(whole))
+        new = chance.choice(
+            [chance.randbytes(1), bytes(chance.choices(b",;\n\"'{}%? 019", k=2)), b""]
+        )
+        damaged[place : chance.choice([place + 1] * 9 + [None])] = new
+        with suppress(InputError):
+            data = read(bytes(damaged), values=10**6)
+            assert len(data.X) == len(data.Y)
+            assert set(data.Y.ravel()) <= {0, 1}
+
+
+@given(st.data(), st.booleans())
+def test_what_liac_arff_writes_reads_back(data, sparse):
+    words = st.text("ab ,%{}'\"\\é?;", min_size=1).map(lambda text: f"x{text} x")
+    values = data.draw(st.lists(words, min_size=1, max_size=4, unique=True))
+    row = st.tuples(st.floats(-1e9, 1e9), st.sampled_from(values), *[st.sampled_from("01")] * 2)
+    rows = data.draw(st.lists(row, min_size=1, max_size=6))
+    quoted = ",".join(arff.encode_string(value) for value in values)
+    body = arff.dumps(
+        {
+            "relation": "r",
+            "attributes": [("a", "REAL"), ("b", "STRING"), ("p", ["0", "1"]), ("q", ["0", "1"])],
+            "data": [dict(enumerate(each)) for each in rows] if sparse else rows,
+        }
+    )
+    found = read(body.replace("STRING", f"{{{quoted}}}"))
+    assert [
+        (x, found.nominal[1][int(code)], *map(str, y))
+        for (x, code), y in zip(found.X, found.Y, strict=True)
+    ] == rows
+
+
+@pytest.mark.parametrize("name", ["emotions", "yeast", "flags", "medical", "birds"])
+def test_mulans_files_agree_with_liac_arff(name):
+    path = needs.reference_data(f"mulan/{name}-train.arff")
+    data = load(path)
+    expected = np.array(arff.loads(path.read_text(), encode_nominal=True)["data"], float)
+    np.testing.assert_array_equal(np.hstack([data.X, data.Y]), expected)
+
+
+def test_medicals_outdated_count_is_not_trusted():
+    content = needs.reference_data("mulan/medical-train.arff").read_bytes()
+    assert "Weka has moved" in complaint(content, labels=None)
+
+
+def test_mekas_the_originals_and_matlabs_own_files():
+    assert load(needs.reference_data("meka/Music.arff")).Y.shape == (592, 6)
+    assert load(needs.reference_data("original/toyml.arff")).statistics[0].cardinality == 2
+    path = needs.reference_data("yahoo/Arts.mat")
+    data, expected = load(path), scipy.io.loadmat(path)
+    np.testing.assert_array_equal(data.X[: data.n_train], expected["train_data"])
+    np.testing.assert_array_equal(data.Y[data.n_train :], expected["test_target"].T == 1)
+
+
+def test_our_zip_reads_back_with_its_noisy_copies(tmp_path):
+    keywords = {"n_relevant": 3, "n_labels": 4, "n_samples": 30_000, "noise": [0.1, 0.2], "seed": 1}
+    made = mldatagen.generate("hypercubes", **keywords)
+    found = load(mldatagen.export(tmp_path, "hypercubes", name="Bob's/set", **keywords))
+    np.testing.assert_equal((found.X, found.Y, found.noisy), (made.X, made.Y, made.noisy))
+    assert found.name == "Bob's/set"
