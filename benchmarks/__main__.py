@@ -5,7 +5,17 @@ import platform
 import tempfile
 from pathlib import Path
 
-SECTIONS = ["export", "untuned", "generate", "scaling", "site", "huge", "load"]
+SECTIONS = [
+    "export",
+    "untuned",
+    "generate",
+    "scaling",
+    "site",
+    "huge",
+    "load",
+    "learning",
+    "reading",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(SECTIONS)}")

@@ -2,11 +2,15 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
 
+from generator.wording import upload_too_large
+
 View = Callable[[HttpRequest], HttpResponse]
 
+_FORM_BYTES = 20_000
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -33,5 +37,19 @@ def restrict_content(view: View) -> View:
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         response.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    return middleware
+
+
+def refuse_large_bodies(view: View) -> View:
+    """Before anything reads them."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdecimal() and int(length) > settings.UPLOAD_MB * 10**6 + _FORM_BYTES:
+            return HttpResponse(
+                render_to_string("413.html", {"message": upload_too_large()}), status=413
+            )
+        return view(request)
 
     return middleware

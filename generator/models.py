@@ -36,6 +36,7 @@ class Job(models.Model):
     owner = models.CharField(max_length=64, db_index=True)
     client = models.CharField(max_length=64)
     click = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    private = models.BooleanField(default=False)  # For its owner only: it holds uploaded data.
     # Estimates, for scheduling: seconds on one core, and the most disk that it may take.
     cost = models.FloatField()
     disk_needed = models.BigIntegerField()
@@ -84,7 +85,8 @@ class Job(models.Model):
 
     @property
     def can_run_again(self) -> bool:
-        return self.state in (State.FAILED, State.CANCELLED) or self.file_was_removed
+        has_nothing = self.state in (State.FAILED, State.CANCELLED) or self.file_was_removed
+        return has_nothing and self.kind != "upload"
 
 
 class Worker(models.Model):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from generator.views import generation, health, jobs
+from generator.views import evaluation, generation, health, jobs, upload
 
 job_urls = [
     path("", jobs.page, name="job"),
@@ -8,13 +8,14 @@ job_urls = [
     path("cancel", jobs.cancel, name="cancel"),
     path("delete", jobs.delete, name="delete"),
     path("download", jobs.download, name="download"),
-    path("log.txt", generation.log, name="log"),
-    path("<slug:name>.svg", jobs.figure, name="figure"),
+    path("<str:name>", jobs.document, name="document"),
 ]
 
 urlpatterns = [
     path("", generation.home, name="home"),
     path("default-min-radius", generation.default_min_radius, name="default_min_radius"),
+    path("upload", upload.form_page, name="upload"),
+    path("evaluate", evaluation.form_page, name="evaluate"),
     path("health", health.health),
     path("jobs/<slug:job_id>/", include(job_urls)),
 ]

@@ -1,5 +1,6 @@
 """The site's own problems, and the library's words in the visitor's language."""
 
+from django.conf import settings
 from django.utils import formats, translation
 
 from mldatagen.language import Language, translatable
@@ -11,6 +12,14 @@ MESSAGES.update(
     too_many_cells=translatable(
         "That is {value} values (rows × columns × copies); this site allows {limit}. "
         "The command line has no such limit."
+    ),
+    no_such_data=translatable("One of the data sets does not exist, or was deleted."),
+    upload_is_gone=translatable("The uploaded data “{name}” was removed. Send it again."),
+    too_large_to_evaluate=translatable(
+        "“{name}” has {value} values (rows × columns); this site evaluates up to {limit}."
+    ),
+    too_many_results=translatable(
+        "Data sets × copies × learners is {value}; this site allows {limit}."
     ),
     browser_busy=translatable(
         "You have {limit} jobs waiting or running, which is the limit. Wait for one, or cancel one."
@@ -36,3 +45,9 @@ MESSAGES.update(
 
 def current_language() -> Language:
     return Language(translation.gettext, formats.get_format("DECIMAL_SEPARATOR") == ",")
+
+
+def upload_too_large() -> str:
+    return current_language().say(
+        "This site takes up to {limit} MB at a time.", limit=settings.UPLOAD_MB
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mldatagen import typed_values as typed
+from mldatagen.language import translatable
 from mldatagen.problems import Problems, excerpt, refusal
 
 RULES: dict[str, Callable[[object], Any]] = {
@@ -24,19 +25,40 @@ _SPARE_BYTES = 100 * 10**6
 @dataclass(frozen=True)
 class Entry:
     title: str
+    description: str
     class_name: str
     defaults: Mapping[str, float]
     fixed: Mapping[str, str] = field(default_factory=dict)
 
 
 LEARNERS = {
-    "brknn": Entry("BRkNN", "BRkNN", {"k": 11}),
-    "brknn-a": Entry("BRkNN-a", "BRkNN", {"k": 11}, {"variant": "a"}),
-    "brknn-b": Entry("BRkNN-b", "BRkNN", {"k": 11}, {"variant": "b"}),
-    "mlknn": Entry("ML-kNN", "MLkNN", {"k": 10, "smoothing": 1}),
-    "kelm": Entry("KELM", "KELM", _KERNEL),
-    "mlcie": Entry("MLCIE", "MLCIE", {"alpha": 2, "smoothing": 0.001, **_KERNEL}),
-    "prior": Entry("Prior", "Prior", {}),
+    "brknn": Entry(
+        "BRkNN", translatable("The labels that most neighbours have."), "BRkNN", {"k": 11}
+    ),
+    "brknn-a": Entry(
+        "BRkNN-a", translatable("The same, but never none."), "BRkNN", {"k": 11}, {"variant": "a"}
+    ),
+    "brknn-b": Entry(
+        "BRkNN-b",
+        translatable("As many labels as the neighbours have on average."),
+        "BRkNN",
+        {"k": 11},
+        {"variant": "b"},
+    ),
+    "mlknn": Entry(
+        "ML-kNN",
+        translatable("Bayes' rule on the neighbours' labels."),
+        "MLkNN",
+        {"k": 10, "smoothing": 1},
+    ),
+    "kelm": Entry("KELM", translatable("Kernel extreme learning machine."), "KELM", _KERNEL),
+    "mlcie": Entry(
+        "MLCIE",
+        translatable("KELM with wider margins."),
+        "MLCIE",
+        {"alpha": 2, "smoothing": 0.001, **_KERNEL},
+    ),
+    "prior": Entry("Prior", translatable("Ignores the features: the floor to beat."), "Prior", {}),
 }
 DEFAULT_LEARNER = "brknn-b"
 

@@ -21,6 +21,8 @@ MAX_FEATURES = env.count("MAX_FEATURES", 20_000)
 MAX_LABELS = env.count("MAX_LABELS", 5_000)
 MAX_COORDINATES = env.count("MAX_COORDINATES", 5_000_000)
 MAX_VALUES = env.count("MAX_VALUES", 2_000_000_000)
+UPLOAD_MB = env.count("UPLOAD_MB", 50)
+MEMORY_MB = env.count("MEMORY_MB", 2000, least=200)
 MAX_JOB_SECONDS = env.count("MAX_JOB_SECONDS", 3600)
 JOBS_PER_BROWSER = env.count("JOBS_PER_BROWSER", 10)
 JOBS_PER_ADDRESS = env.count("JOBS_PER_ADDRESS", 400)
@@ -57,6 +59,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "generator.middleware.choose_language",
     "generator.middleware.restrict_content",
+    "generator.middleware.refuse_large_bodies",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

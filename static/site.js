@@ -42,6 +42,14 @@ function showDefaultRadius(output) {
   });
 }
 
+function refuseLargeFile(input) {
+  input.addEventListener("change", () => {
+    const tooLarge = input.files[0]?.size > input.dataset.mostBytes;
+    input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
+    if (!input.reportValidity()) input.value = "";
+  });
+}
+
 function offerCopying(button) {
   const label = button.textContent;
   button.hidden = !navigator.clipboard;
@@ -55,5 +63,6 @@ function offerCopying(button) {
 
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
+document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);
 document.querySelectorAll(".snippet button").forEach(offerCopying);
 document.querySelector("[aria-invalid]")?.focus();

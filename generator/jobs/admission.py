@@ -4,7 +4,7 @@ import shutil
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Now
 
 from generator.jobs import files
@@ -44,7 +44,8 @@ def _make_room(needed: int, booked: int) -> None:
     old = with_files.filter(finished_at__lte=Now() - timedelta(minutes=settings.KEEP_MINUTES))
     if _total(old, "file_size") < excess:
         raise refusal("disk_booked", limit=budget // MEGABYTE)
-    for job in old.only("file_name", "file_size").order_by("finished_at"):
+    uploads_last = old.alias(upload=Q(kind="upload")).order_by("upload", "finished_at")
+    for job in uploads_last.only("file_name", "file_size"):
         files.discard(job)
         if (excess := excess - job.file_size) <= 0:
             return

@@ -11,13 +11,15 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Order:
-    """A checked request, ready for the queue. The fields are those of `Job`."""
+    """A checked request, ready for the queue."""
 
     kind: str
     title: str
     parameters: Json
     cost: float
     disk_needed: int = 0
+    private: bool = False
+    finished: tuple[Json, bytes] | None = None  # Its result and file, if no work is left.
 
 
 @dataclass(frozen=True)

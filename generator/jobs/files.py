@@ -5,6 +5,7 @@ from pathlib import Path
 from django.conf import settings
 
 from generator.models import Job, State
+from mldatagen.whole_file import whole_file
 
 
 def _markers() -> Path:
@@ -18,6 +19,11 @@ def file_of(job: Job) -> Path:
 def begin(file: Path) -> None:
     _markers().mkdir(exist_ok=True)
     (_markers() / file.name).touch()
+
+
+def write(job: Job, content: bytes) -> None:
+    with whole_file(file_of(job), replace=True) as file:
+        file.write(content)
 
 
 def settle(file: Path) -> None:

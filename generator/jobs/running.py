@@ -16,7 +16,7 @@ from django.utils import translation
 from generator.jobs import files
 from generator.jobs.claiming import threads_for
 from generator.jobs.contract import Workbench
-from generator.jobs.transitions import end, fail
+from generator.jobs.transitions import fail, finish
 from generator.kinds import KINDS
 from generator.models import Job, State
 from mldatagen.problems import InputError, refusal
@@ -77,10 +77,7 @@ def run(job: Job) -> None:
                 result = KINDS[job.kind].run(
                     job, Workbench(file, threads_for(job), heartbeat.report)
                 )
-            stored = (
-                {"file_name": file.name, "file_size": file.stat().st_size} if file.exists() else {}
-            )
-            end(current, State.DONE, result=result, progress=1, **stored)
+            finish(current, result, file)
         finally:
             files.settle(file)  # Before a failure is recorded: the database may need the room.
     except Superseded:

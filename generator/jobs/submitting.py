@@ -12,7 +12,7 @@ from django.utils import timezone, translation
 from generator.jobs import files
 from generator.jobs.admission import admit
 from generator.jobs.contract import Order
-from generator.jobs.transitions import end
+from generator.jobs.transitions import end, finish
 from generator.models import ACTIVE, Job, State
 from generator.tasks import wake_workers
 from generator.visitors import Visitor
@@ -28,7 +28,7 @@ def _queueing() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
-    except OperationalError as error:
+    except (OperationalError, OSError) as error:
         logger.exception("A job could not be stored")
         raise refusal("not_stored") from error
     # No page waits for the broker. If the message is lost, a housekeeper sends another.
@@ -37,7 +37,18 @@ def _queueing() -> Iterator[None]:
 
 def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
     """Queue the order. Submissions that share a `click` within a moment are one job."""
-    job = Job(**vars(order), **vars(visitor), click=click, language=translation.get_language())
+    job = Job(
+        kind=order.kind,
+        title=order.title,
+        parameters=order.parameters,
+        cost=order.cost,
+        disk_needed=order.disk_needed,
+        private=order.private,
+        owner=visitor.owner,
+        client=visitor.client,
+        click=click,
+        language=translation.get_language(),
+    )
     try:
         with _queueing():
             if click:
@@ -48,6 +59,10 @@ def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
                     return twin
             admit(job)
             job.save(force_insert=True)
+            if order.finished:
+                result, content = order.finished
+                files.write(job, content)
+                finish(Job.objects.filter(pk=job.pk), result, files.file_of(job))
     except IntegrityError:
         return Job.objects.get(click=click)
     return job

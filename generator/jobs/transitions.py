@@ -1,8 +1,11 @@
 """Changes of state. Each is one conditional UPDATE, which returns how many jobs it changed."""
 
+from pathlib import Path
+
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
+from generator.jobs.contract import Json
 from generator.models import Job, State
 from mldatagen.problems import InputError
 
@@ -17,3 +20,8 @@ def fail(jobs: QuerySet[Job], error: InputError) -> int:
 
 def requeue(jobs: QuerySet[Job], *, died: bool) -> int:
     return jobs.update(state=State.QUEUED, lane=None, progress=0, deaths=F("deaths") + int(died))
+
+
+def finish(jobs: QuerySet[Job], result: Json, file: Path) -> int:
+    stored = {"file_name": file.name, "file_size": file.stat().st_size} if file.exists() else {}
+    return end(jobs, State.DONE, result=result, progress=1, **stored)

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("owner", models.CharField(db_index=True, max_length=64)),
                 ("client", models.CharField(max_length=64)),
                 ("click", models.CharField(blank=True, max_length=64, null=True, unique=True)),
+                ("private", models.BooleanField(default=False)),
                 ("cost", models.FloatField()),
                 ("disk_needed", models.BigIntegerField()),
                 (

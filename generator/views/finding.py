@@ -1,6 +1,6 @@
-"""Finding the jobs that a request may see."""
+"""Finding the jobs that a request may see. A result can be large, so it is read only if used."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -8,12 +8,14 @@ from generator.models import Job
 from generator.visitors import visitor_of
 
 
+def visible_jobs(request: HttpRequest) -> QuerySet[Job]:
+    """A job's address is enough, unless it holds uploaded data."""
+    return Job.objects.filter(Q(private=False) | Q(owner=visitor_of(request).owner)).defer("result")
+
+
 def find_job(request: HttpRequest, job_id: str, **conditions: object) -> Job:
-    """The job's result, which can be large, is read only if it is used."""
-    return get_object_or_404(Job.objects.defer("result"), pk=job_id, **conditions)
+    return get_object_or_404(visible_jobs(request), pk=job_id, **conditions)
 
 
 def own_jobs(request: HttpRequest) -> QuerySet[Job]:
-    return (
-        Job.objects.filter(owner=visitor_of(request).owner).defer("result").order_by("-created_at")
-    )
+    return visible_jobs(request).filter(owner=visitor_of(request).owner).order_by("-created_at")

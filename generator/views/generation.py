@@ -6,14 +6,13 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from generator.forms import GenerationForm
+from generator.forms.generation import GenerationForm
 from generator.jobs.contract import Json
 from generator.models import Job, State
 from generator.views import labels
-from generator.views.finding import find_job, own_jobs
+from generator.views.finding import own_jobs
 from generator.wording import current_language
 from mldatagen.cli import equivalents
 from mldatagen.formats import names
@@ -103,28 +102,19 @@ def page_context(job: Job) -> Json:
         context |= {
             "shapes": list(zip(centers, result["radii"], result["balance"], strict=True)),
             "centers_are_cut": len(result["centers"][0]) < parameters["n_relevant"],
-            "statistics": labels.statistics_table(result["statistics"]),
+            **labels.page_context(job),
         }
     return context
 
 
-def draw(job: Job, name: str) -> str | None:
-    if name == "scatter":
+def document(job: Job, name: str) -> str | None:
+    if name == "scatter.svg":
         return scatter(job.result["sketch"], current_language())
-    return labels.draw(job.result["statistics"], name)
+    if name == names.LOG and job.has_file:
+        with zipfile.ZipFile(job.file) as archive:
+            return log_text(json.loads(archive.read(names.MANIFEST)), current_language())
+    return labels.document(job, name)
 
 
 def download_name(job: Job) -> str:
     return names.archive_name(Parameters(**job.parameters))
-
-
-@require_safe
-def log(request: HttpRequest, job_id: str) -> HttpResponse:
-    """The whole log, in the language of the moment; the zip keeps the one it was made in."""
-    job = find_job(request, job_id, kind="generation")
-    if not job.has_file:
-        return redirect(job)
-    with zipfile.ZipFile(job.file) as archive:
-        text = log_text(json.loads(archive.read(names.MANIFEST)), current_language())
-    disposition = {"Content-Disposition": content_disposition_header(True, names.LOG)}
-    return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=disposition)

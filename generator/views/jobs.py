@@ -6,12 +6,13 @@ from typing import Protocol
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from generator.jobs import submitting
 from generator.jobs.contract import Json
 from generator.models import Job, State
-from generator.views import generation
+from generator.views import evaluation, generation, upload
 from generator.views.downloads import send_file
 from generator.views.finding import find_job
 from generator.visitors import visitor_of
@@ -22,11 +23,16 @@ from mldatagen.problems import InputError, Problem
 class Presenter(Protocol):
     def summary(self, job: Job) -> str: ...
     def page_context(self, job: Job) -> Json: ...
-    def draw(self, job: Job, name: str) -> str | None: ...
-    def download_name(self, job: Job) -> str: ...
+    def document(self, job: Job, name: str) -> str | None: ...
+    def download_name(self, job: Job) -> str | None: ...
 
 
-PRESENTERS: dict[str, Presenter] = {"generation": generation}
+PRESENTERS: dict[str, Presenter] = {
+    "generation": generation,
+    "upload": upload,
+    "evaluation": evaluation,
+}
+_MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "tex": "text/x-tex", "txt": "text/plain"}
 
 
 def _render(request: HttpRequest, job: Job, refusals: Sequence[Problem] = ()) -> HttpResponse:
@@ -76,15 +82,18 @@ def delete(request: HttpRequest, job_id: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
     job = find_job(request, job_id)
-    if not job.has_file:
-        return redirect(job)
-    return send_file(request, job.file, PRESENTERS[job.kind].download_name(job))
+    name = PRESENTERS[job.kind].download_name(job)
+    return send_file(request, job.file, name) if name and job.has_file else redirect(job)
 
 
 @require_safe
-def figure(request: HttpRequest, job_id: str, name: str) -> HttpResponse:
+def document(request: HttpRequest, job_id: str, name: str) -> HttpResponse:
+    """A figure or a table, made from the job's result in the language of the moment."""
     job = find_job(request, job_id, state=State.DONE)
-    drawing = PRESENTERS[job.kind].draw(job, name)
-    if drawing is None:
+    media_type = _MEDIA_TYPES.get(extension := name.rpartition(".")[2])
+    text = media_type and PRESENTERS[job.kind].document(job, name)
+    if not text:
         raise Http404
-    return HttpResponse(drawing, content_type="image/svg+xml; charset=utf-8")
+    response = HttpResponse(text, content_type=f"{media_type}; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(extension != "svg", name) or ""
+    return response

@@ -1,27 +1,17 @@
-"""The table and figures of label statistics."""
+"""Label statistics, for generated and uploaded data alike."""
 
 from generator.jobs.contract import Json
+from generator.models import Job
 from generator.wording import current_language
-from mldatagen.formats.log import STATISTIC_TITLES, copy_title
+from mldatagen.formats.log import statistics_rows
 from mldatagen.plots import bars
 
-FIGURES = {"frequencies": bars.label_frequencies, "label-counts": bars.rows_by_label_count}
+FIGURES = {"frequencies.svg": bars.label_frequencies, "label-counts.svg": bars.rows_by_label_count}
 
 
-def statistics_table(copies: bars.Copies) -> Json:
-    language = current_language()
-
-    def shown(value: float) -> str:
-        return language.digits(f"{value:,}" if isinstance(value, int) else f"{value:,.4f}")
-
-    return {
-        "columns": [copy_title(copy["noise"], language) for copy in copies],
-        "rows": [
-            (language.say(title), [shown(copy[name]) for copy in copies])
-            for name, title in STATISTIC_TITLES.items()
-        ],
-    }
+def page_context(job: Job) -> Json:
+    return {"statistics": statistics_rows(job.result["statistics"], current_language())}
 
 
-def draw(copies: bars.Copies, name: str) -> str | None:
-    return FIGURES[name](copies, current_language()) if name in FIGURES else None
+def document(job: Job, name: str) -> str | None:
+    return FIGURES[name](job.result["statistics"], current_language()) if name in FIGURES else None

@@ -4,10 +4,12 @@ A float32 matrix product only shortlists, with a margin for its worst error. The
 measured in float64, so the answer depends on neither the BLAS library nor the threads.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from mldatagen.parallel import map_in_order, thread_count
 from mldatagen.synthesis.grid import Flags, Floats, Integers
@@ -58,6 +60,9 @@ class Neighbours:
         self._terms[:n_points, :-1] = -2 * self._points
         self._terms[:n_points, -1] = np.einsum("ij,ij->i", self._points, self._points)
         self._terms[n_points:, -1] = np.finfo(np.float32).max
+        # In few dimensions a tree visits far fewer points than the product does.
+        worth_a_tree = 0 < n_dimensions <= math.log2(n_points) / 2 - 1
+        self._tree = KDTree(self._points, balanced_tree=False) if worth_a_tree else None
 
     def of(self, features: Floats, k: int) -> Integers:
         """For each row, the training rows nearest to it; (n_rows, k), nearest first."""
@@ -70,6 +75,17 @@ class Neighbours:
         return rows
 
     def _search(self, queries: Floats, k: int) -> Integers:
+        if self._tree is None:
+            return self._compare_with_all(queries, k)
+        distances, found = self._tree.query(queries, k + 1)
+        nearest: Integers = found[:, :k]
+        # A tree breaks ties as it pleases.
+        tied = (distances[:, 1:] <= distances[:, :-1] * (1 + 1e-9)).any(axis=1)
+        if tied.any():
+            nearest[tied] = self._compare_with_all(queries[tied], k)
+        return nearest
+
+    def _compare_with_all(self, queries: Floats, k: int) -> Integers:
         query_of, point_of = self._shortlist(queries, k)
         distances = np.empty(len(query_of))
         step = max(1, _GAPS_AT_ONCE // self._terms.shape[1])

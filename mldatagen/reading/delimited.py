@@ -112,7 +112,9 @@ def _holds_text(column: Cells) -> bool:
 
 
 def _categories(column: Cells) -> list[str]:
-    values = set(map(loosely, column.distinct())) - MISSING
+    values = [
+        each for each in dict.fromkeys(map(loosely, column.distinct())) if each not in MISSING
+    ]
     if len(values) > MAX_CATEGORIES:
         raise refusal("too_many_categories", name=excerpt(column.name), limit=MAX_CATEGORIES)
-    return sorted(values)
+    return values

@@ -80,6 +80,7 @@ def _read(source: Source, choice: LabelChoice | None, limits: Limits) -> Dataset
         if source.data.startswith((b"PK\3\4", b"PK\5\6")):
             with open_zip(io.BytesIO(source.data)) as archive:
                 return _read_zip(source, archive, choice, limits)
+        limits.check_shape(source.data.count(b"\n") + source.data.count(b"\r"), 1)
         lines = source.lines()
         read = read_arff if is_arff(lines) else read_delimited
         return read(source.stem, lines, choice, limits)

@@ -65,7 +65,7 @@ def test_the_contract(name):
             call()
 
 
-@given(st.integers(0, 999), st.integers(2, 90), st.integers(1, 4), st.integers(1, 12))
+@given(st.integers(0, 999), st.integers(2, 200), st.integers(1, 4), st.integers(1, 12))
 def test_neighbours_are_those_of_exact_arithmetic_with_ties_to_the_earlier(seed, n, d, k):
     chance, k = np.random.default_rng(seed), min(k, n)
     rows, queries = chance.integers(0, 4, (n, d)), chance.integers(-1, 6, (7, d))

@@ -167,8 +167,8 @@ def test_a_csv_needs_no_header():
 
 def test_text_columns_become_categories_shared_with_the_test_file():
     data = read("c,p,q\nRed,1,0\nblue,0,1\nred,1,1\n,1,1", test="c,p,q\ngreen,1,0\nRED,0,1")
-    assert (data.nominal, data.n_train) == ({0: ["blue", "red", "green"]}, 4)
-    np.testing.assert_array_equal(data.X[:, 0], [1, 0, 1, np.nan, 2, 1])
+    assert (data.nominal, data.n_train) == ({0: ["red", "blue", "green"]}, 4)
+    np.testing.assert_array_equal(data.X[:, 0], [0, 1, 0, np.nan, 2, 0])
     assert [remark.code for remark in data.remarks()] == ["read_as_nominal", "missing_values"]
 
 

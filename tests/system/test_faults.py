@@ -85,6 +85,15 @@ def test_a_killed_job_reruns_to_the_same_bytes(stack, victim, slow_checksum):
     expect_only_file(stack, job, attempt=2)
 
 
+def test_a_killed_evaluation_reruns(sqlite_stack):
+    visitor, worker = sqlite_stack.open(), sqlite_stack.start_worker()
+    data = visitor.submit(n_samples=30_000, noise=0).split("/")[2]
+    wait_until_under_way(visitor, job := visitor.post("/evaluate", datasets=data, learners="brknn"))
+    kill_pool(worker)
+    assert visitor.outcome(job) == "done"
+    assert visitor.page(job + "results.csv").count("CD_Teste,brknn,") == 18
+
+
 def test_a_worker_frozen_past_its_lease_changes_nothing(stack, slow_checksum):
     visitor, frozen = stack.open(), stack.start_worker()
     wait_until_under_way(visitor, job := visitor.submit(**SLOW))

@@ -5,19 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.functional import lazy
-from django.utils.translation import gettext_lazy as _
 
 from generator.jobs.contract import Order
 from generator.jobs.submitting import submit
-from generator.kinds import generation
 from generator.models import Job
 from generator.visitors import digest, visitor_of
-from generator.wording import current_language
-from mldatagen.formats.log import PARAMETER_TITLES
+from generator.wording import current_language, upload_too_large
 from mldatagen.problems import InputError, Problems
-from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
+from mldatagen.reading.sources import Source
 from mldatagen.typed_values import is_blank
 
 
@@ -37,6 +36,20 @@ class Typed(forms.Field):
 
     def validate(self, value: object) -> None:
         """The form reports a missing value, together with the library's problems."""
+
+
+class Upload(forms.Field):
+    """A file, as the library's readers take it."""
+
+    def __init__(self, **options: Any) -> None:
+        limit = {
+            "data-most-bytes": settings.UPLOAD_MB * 10**6,
+            "data-too-large": lazy(upload_too_large, str)(),
+        }
+        super().__init__(**{"required": False, "widget": forms.FileInput(limit), **options})
+
+    def clean(self, value: object) -> Source | None:
+        return Source(value.name or "", value.read()) if isinstance(value, UploadedFile) else None
 
 
 def choice(titles: Mapping[str, Any], **options: Any) -> Typed:
@@ -74,8 +87,8 @@ class JobForm(forms.Form):
         """The new job, or None when the form has errors to show."""
         if not self.is_valid():
             return None
-        visitor, typed = visitor_of(request), self.cleaned_data
-        click = digest(f"{visitor.owner} {typed}") if typed["click"] else None
+        visitor, sent = visitor_of(request), (request.POST, request.FILES)
+        click = digest(f"{visitor.owner} {sent}") if self.cleaned_data["click"] else None
         try:
             return submit(self._order, visitor, click)
         except InputError as error:
@@ -93,38 +106,3 @@ class JobForm(forms.Form):
             field.errors or field.value() not in (None, "", field.field.initial)
             for field in self.more_fields()
         )
-
-
-class GenerationForm(JobForm):
-    more_options = ("seed", "sampling")
-
-    strategy = choice(
-        {"": _("Choose"), **{name: _(each.title) for name, each in STRATEGIES.items()}},
-        required=True,
-    )
-    n_relevant = Typed("numeric", required=True, help_text=_("They decide the labels."))
-    n_irrelevant = Typed("numeric", required=True, help_text=_("Pure chance. May be 0."))
-    n_redundant = Typed("numeric", required=True, help_text=_("Copies of relevant ones. May be 0."))
-    n_labels = Typed("numeric", required=True, help_text=_("One shape for each; at least 2."))
-    n_samples = Typed("numeric", required=True, help_text=_("At least q."))
-    noise = Typed(
-        placeholder=localised("0.05"),
-        help_text=_("The chance of flipping each label. Separate several levels with “;”."),
-    )
-    max_radius = Typed("decimal", localised("0.8"), help_text=_("The default is also the limit."))
-    min_radius = Typed("decimal", help_text=_("Default and limit: (q/10 + 1)/q"))
-    name = Typed(placeholder="CD_Teste")
-    seed = Typed("numeric", help_text=_("The same seed gives the same data. Blank draws one."))
-    sampling = choice(
-        {name: _(title) for name, title in SAMPLINGS.items()},
-        initial="paper",
-        help_text=_("The report's method crowds points at the surface of a sphere."),
-    )
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        for name, title in PARAMETER_TITLES.items():
-            self.fields[name].label = _(title)
-
-    def order(self, given: dict[str, Any]) -> Order:
-        return generation.order(given)

@@ -1,0 +1,74 @@
+"""Learners and measures beside their peers"""
+
+import os
+import warnings
+from functools import partial
+
+from sklearn import metrics
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.neighbors import KNeighborsClassifier
+
+import mldatagen
+from benchmarks.timing import REPORT, against, duration, header, in_new_process, race, row
+from mldatagen.evaluation.measures import ranking_measures
+from mldatagen.learners import MLCIE, BRkNN, MLkNN
+from mldatagen.presets import PRESETS
+
+RANKING_PEERS = (
+    metrics.label_ranking_average_precision_score,
+    metrics.label_ranking_loss,
+    metrics.coverage_error,
+)
+
+
+def contest(title, data, ours, theirs, rounds=3):
+    split = data.n_train or len(data.X) // 2
+
+    def fit_and_predict(learner):
+        learner.fit(data.X[:split], data.Y[:split]).predict(data.X[split:])
+
+    times = race(partial(fit_and_predict, ours), partial(fit_and_predict, theirs), rounds=rounds)
+    peer = f"{type(theirs).__module__.split('.')[0]}'s {type(theirs).__name__}"
+    row(title, duration(times[0]), peer, against(*times))
+
+
+def report_experiment():
+    for preset in PRESETS.values():
+        mldatagen.evaluate(mldatagen.generate(**preset, noise=0, seed=1))
+
+
+def run(scratch):
+    with warnings.catch_warnings(action="ignore"):
+        from skmultilearn import adapt
+
+    header("Work", "Ours", "Peer", "Its time")
+    data = mldatagen.generate("hyperspheres", n_samples=20_000, **REPORT)
+    contest("BRkNN", data, BRkNN(), KNeighborsClassifier(11), rounds=7)
+    contest("BRkNN-a", data, BRkNN(variant="a"), adapt.BRkNNaClassifier(11))
+    contest("BRkNN-b", data, BRkNN(variant="b"), adapt.BRkNNbClassifier(11))
+    contest("ML-kNN", data, MLkNN(), adapt.MLkNN(10))
+    for n_relevant, n_samples in ((2, 200_000), (5, 200_000), (300, 20_000)):
+        sizes = {"n_relevant": n_relevant, "n_samples": n_samples, "n_labels": 10}
+        other = mldatagen.generate("hypercubes", seed=1, **sizes)
+        title = f"BRkNN, {n_samples:,} rows of {n_relevant} features"
+        contest(title, other, BRkNN(), KNeighborsClassifier(11, n_jobs=-1), rounds=1)
+    if folder := os.environ.get("MLDATAGEN_REFERENCE_DATA"):
+        arts = mldatagen.load(f"{folder}/yahoo/Arts.mat")
+        contest("MLCIE on Arts", arts, MLCIE(), KernelRidge(kernel="rbf", gamma=1), rounds=7)
+
+    truth = data.Y[10_000:]
+    scores = MLkNN().fit(data.X[:10_000], data.Y[:10_000]).decision_function(data.X[10_000:])
+    times = race(
+        partial(ranking_measures, truth, scores),
+        lambda: [measure(truth, scores) for measure in RANKING_PEERS],
+    )
+    row("The four ranking measures", duration(times[0]), "sklearn's three", against(*times))
+
+    print(f"\nThe report's experiment, six sets: {duration(*race(report_experiment))}")
+    for n_rows in (10_000, 100_000):
+        taken, memory = in_new_process(
+            "import mldatagen as m; learner = m.learners.MLkNN()\n"
+            f"d = m.generate('hyperspheres', n_samples={2 * n_rows}, **{REPORT})",
+            f"learner.fit(d.X[:{n_rows}], d.Y[:{n_rows}]).predict(d.X[{n_rows}:])",
+        )
+        print(f"ML-kNN, {n_rows:,} training and test rows: {duration(taken)}, {memory:.0f} MB")

@@ -1,0 +1,41 @@
+from playwright.sync_api import expect
+
+from tests import needs
+from tests.browser.test_generating import downloaded, press
+
+
+def expect_radar(page):
+    radar = page.get_by_role("img", name="Gráfico radar").first
+    radar.scroll_into_view_if_needed()
+    expect(radar).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_from_generating_to_the_radar_chart(open_site):
+    page = open_site(viewport={"width": 360, "height": 700})
+    page.get_by_role("link", name="CD_E").click()
+    press(page, "Gerar")
+    page.get_by_role("link", name="Avaliar").click()
+    press(page, "Avaliar")
+    expect_radar(page)
+    expect(page.get_by_role("heading", level=2)).to_have_count(3)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert "CD_E,brknn-b,hamming_loss,0." in downloaded(page, "Baixar CSV").path().read_text()
+
+
+def test_from_an_upload_to_its_results(open_site):
+    page = open_site()
+    page.get_by_role("link", name="Seus dados").click()
+    files = {
+        "Arquivo de dados": "-train.arff",
+        "XML do Mulan": ".xml",
+        "Arquivo de teste": "-test.arff",
+    }
+    for label, ending in files.items():
+        page.get_by_label(label).set_input_files(needs.reference_data(f"mulan/emotions{ending}"))
+    press(page, "Enviar")
+    expect(page.get_by_role("row", name="Cardinalidade")).to_contain_text("1,8685")
+    page.get_by_role("link", name="Avaliar").click()
+    page.get_by_label("ML-kNN").check()
+    press(page, "Avaliar")
+    expect_radar(page)
+    expect(page.get_by_role("row", name="mlknn").first).to_contain_text("0,209")

@@ -1,0 +1,140 @@
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+import mldatagen
+from generator.models import Job
+from mldatagen.plots.radar import AXES
+from tests import needs
+
+TINY = "a;cor;p;q\n" + "".join(f"{n},5;{'xyz'[n % 3]};{n % 2};{int(n > 20)}\n" for n in range(40))
+
+
+def attachment(content, name="dados.csv"):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def plan(*jobs, **changes):
+    return {"datasets": [job.id for job in jobs], "learners": ["brknn-b"], **changes}
+
+
+def results(response):
+    return [
+        (row["learner"], row["measure"], float(row["mean"]), float(row["std"]))
+        for row in csv.DictReader(io.StringIO(response.text))
+    ]
+
+
+def as_rows(scores):
+    return [(s.learner, s.measure, pytest.approx(s.mean), pytest.approx(s.std)) for s in scores]
+
+
+@pytest.fixture
+def upload(submit):
+    return lambda **changes: submit("/upload", {"file": attachment(TINY), "labels": "2"}, **changes)
+
+
+def test_results_are_those_of_the_library(finished, get, client):
+    data = finished()
+    typed = plan(
+        data, learners=["mlknn", "prior"], truth="on", seed="5", **{"mlknn.smoothing": "0,5"}
+    )
+    job = finished("/evaluate", typed)
+    expected = mldatagen.evaluate(
+        mldatagen.generate(**data.parameters), ["mlknn:smoothing=0.5", "prior"], seed=5, truth=True
+    )
+    assert results(get(job, "results.csv")) == as_rows(expected)
+    page = get(job).text
+    assert f"<mark>{expected[0].mean:.3f} ({expected[0].std:.3f})</mark>".replace(".", ",") in page
+    assert "Formas verdadeiras (teto)" in page
+    assert get(job, "results.tex").text.count(r"\begin{table}") == 9
+
+    reopened = client.get("/evaluate", {"like": job.id}).context["form"]
+    assert (reopened["learners"].value(), reopened["mlknn.smoothing"].value()) == (
+        ["mlknn", "prior"],
+        "0.5",
+    )
+
+
+def test_the_radars_corners_are_the_tables_means(finished, get):
+    job = finished("/evaluate", plan(finished(noise="0")))
+    means = {measure: mean for _, measure, mean, _ in results(get(job, "results.csv"))}
+    *_, rim, line = ElementTree.fromstring(get(job, "radar-0.svg").content).findall("{*}polyline")
+    rim, line = (
+        np.array(re.split("[ ,]", e.get("points")), float).reshape(-1, 2)[:-1] for e in (rim, line)
+    )
+    lengths = [np.linalg.norm(points - rim.mean(axis=0), axis=1) for points in (line, rim)]
+    assert np.divide(*lengths) == pytest.approx([means[name] for name in AXES], abs=0.002)
+
+
+def test_several_data_sets_are_compared(finished, upload, get):
+    typed = plan(finished(noise="0"), finished(noise="0"), upload(), learners=["brknn", "prior"])
+    job = finished("/evaluate", typed)
+    assert "CD_Teste (2)" in get(job).text
+    assert "brknn (1,00)" in get(job, "ranks-0-average_precision.svg").text
+    assert get(job, "ranks-0-nonsense.svg").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("changes", "field", "words"),
+    [
+        ({"learners": []}, "learners", "É preciso informar"),
+        ({"datasets": []}, "datasets", "É preciso informar"),
+        ({"brknn-b.k": "onze"}, "brknn-b.k", "“onze” não é um número"),
+        ({"protocol": "split"}, "protocol", "não tem uma divisão própria"),
+        ({"learners": ["kelm"]}, "__all__", "cabem no máximo 15.411 exemplos"),
+    ],
+)
+def test_a_bad_plan_is_refused_beforehand(submit, client, changes, field, words):
+    typed = plan(submit(n_samples=40_000), **changes)
+    assert words in client.post("/evaluate", typed).context["form"].errors[field][0]
+    assert Job.objects.count() == 1
+
+
+def test_an_upload_is_described_and_evaluated(submit, finished, get):
+    paths = [
+        needs.reference_data(f"mulan/flags{end}") for end in ("-train.arff", ".xml", "-test.arff")
+    ]
+    files = [attachment(path.read_bytes(), path.name) for path in paths]
+    data = submit("/upload", dict(zip(("file", "xml", "test"), files, strict=True)))
+    assert (data.title, "3,3918" in get(data).text) == ("flags", True)
+    expected = mldatagen.evaluate(mldatagen.load(paths[0], test=paths[2]))
+    assert results(get(finished("/evaluate", plan(data)), "results.csv")) == as_rows(expected)
+
+
+def test_a_bad_upload_gets_its_line_and_cause(client, settings):
+    response = client.post(
+        "/upload", {"file": attachment(TINY.replace("2,5", "<b>", 1)), "labels": "p, q"}
+    )
+    assert "dados.csv, linha 4: “&lt;b&gt;” em “a” não é um número finito." in response.text
+    assert 'value="p, q"' in response.text
+    assert not list(settings.JOB_FILES_DIR.iterdir())
+
+
+def test_a_large_upload_is_refused_unread(client, settings):
+    settings.UPLOAD_MB = 1
+    response = client.post("/upload", {"file": attachment(bytes(1_100_000))})
+    assert (response.status_code, "até 1 MB" in response.text) == (413, True)
+
+
+def test_nobody_else_sees_an_upload_or_its_results(upload, finished):
+    data, stranger = upload(), Client()
+    evaluation = finished("/evaluate", plan(data))
+    for job in (data, evaluation):
+        for path in ("", "status", "download", "frequencies.svg", "results.csv"):
+            assert stranger.get(job.get_absolute_url() + path).status_code == 404
+    assert "não existe" in stranger.post("/evaluate", plan(data)).text
+    assert stranger.get("/evaluate", {"like": evaluation.id}).status_code == 404
+
+
+def test_an_upload_deleted_meanwhile_fails_clearly(upload, submit, work, client, get):
+    job = submit("/evaluate", plan(data := upload()))
+    client.post(data.get_absolute_url() + "delete")
+    work()
+    assert "“dados” foram removidos" in get(job).text
