@@ -15,6 +15,8 @@ SECTIONS = [
     "load",
     "learning",
     "reading",
+    "formats",
+    "designs",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

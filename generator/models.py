@@ -39,7 +39,10 @@ class Job(models.Model):
     private = models.BooleanField(default=False)  # For its owner only: it holds uploaded data.
     # Estimates, for scheduling: seconds on one core, and the most disk that it may take.
     cost = models.FloatField()
-    disk_needed = models.BigIntegerField()
+    disk_needed = models.BigIntegerField(default=0)
+    # A job with parts runs once they are all done. A part has no owner, and no page.
+    n_parts = models.PositiveIntegerField(default=0)
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Rises with each claim, so that an attempt can tell that another has replaced it.
@@ -50,6 +53,7 @@ class Job(models.Model):
     lane = models.CharField(max_length=300, null=True, blank=True, unique=True)
     heartbeat_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
+    seconds = models.FloatField(default=0)  # Of the latest attempt, at its last heartbeat.
 
     finished_at = models.DateTimeField(null=True)
     problems = models.JSONField(default=list)
@@ -66,6 +70,11 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def shown_state(self) -> State:
+        """A job whose parts are under way is running, as far as its user can tell."""
+        return State.RUNNING if self.state == State.QUEUED and self.progress else State(self.state)
 
     @property
     def file(self) -> Path:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from generator.views import evaluation, generation, health, jobs, upload
+from generator.views import evaluation, generation, health, jobs, sweep, upload
 
 job_urls = [
     path("", jobs.page, name="job"),
@@ -14,6 +14,8 @@ job_urls = [
 urlpatterns = [
     path("", generation.home, name="home"),
     path("default-min-radius", generation.default_min_radius, name="default_min_radius"),
+    path("sweep", sweep.form_page, name="sweep"),
+    path("api/", include("generator.api.urls")),
     path("upload", upload.form_page, name="upload"),
     path("evaluate", evaluation.form_page, name="evaluate"),
     path("health", health.health),

@@ -21,6 +21,12 @@ MESSAGES.update(
     too_many_results=translatable(
         "Data sets × copies × learners is {value}; this site allows {limit}."
     ),
+    matlab_past_memory=translatable(
+        "A MATLAB file is built in memory, where this site has room for {limit} of these rows."
+    ),
+    not_json=translatable("Send a JSON object, with Content-Type: application/json."),
+    no_such_job=translatable("There is no such job."),
+    nothing_to_download=translatable("The job is not done, or its file was removed."),
     browser_busy=translatable(
         "You have {limit} jobs waiting or running, which is the limit. Wait for one, or cancel one."
     ),

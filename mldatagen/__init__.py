@@ -11,12 +11,26 @@ from mldatagen.problems import InputError
 if TYPE_CHECKING:
     from mldatagen.evaluation.experiment import evaluate
     from mldatagen.reading.loading import load
+    from mldatagen.sweeps.running import sweep
 
 __version__ = "1.0.0"
-__all__ = ["Dataset", "GeneratedData", "InputError", "evaluate", "export", "generate", "load"]
+__all__ = [
+    "Dataset",
+    "GeneratedData",
+    "InputError",
+    "evaluate",
+    "export",
+    "generate",
+    "load",
+    "sweep",
+]
 
 # These take far longer to import than a small data set takes to generate.
-_ON_DEMAND = {"evaluate": "evaluation.experiment", "load": "reading.loading"}
+_ON_DEMAND = {
+    "evaluate": "evaluation.experiment",
+    "load": "reading.loading",
+    "sweep": "sweeps.running",
+}
 
 
 def __getattr__(name: str) -> Any:

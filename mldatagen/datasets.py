@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mldatagen.problems import Problem
+from mldatagen.problems import Problem, refusal
 from mldatagen.statistics import Statistics, describe_labels
 from mldatagen.synthesis.grid import Floats
+
+if TYPE_CHECKING:
+    import pandas
 
 Labels = NDArray[np.int8]
 
@@ -40,13 +43,27 @@ class Dataset:
     def statistics(self) -> dict[float, Statistics]:
         """For each noise level; those of the clean labels are at 0."""
         return {
-            level: describe_labels(labels != 0, level, int(np.count_nonzero(labels != self.Y)))
+            level: describe_labels(labels != 0, self.Y != 0, level)
             for level, labels in {0.0: self.Y, **self.noisy}.items()
         }
 
     @cached_property
     def missing_values(self) -> int:
         return int(np.count_nonzero(np.isnan(self.X)))
+
+    def to_frame(self, noise: float = 0) -> "pandas.DataFrame":
+        """Features, then labels, in named columns; with `noise`, that noisy copy's labels."""
+        import pandas
+
+        if noise and noise not in self.noisy:
+            levels = ", ".join(map(str, [0, *self.noisy]))
+            raise refusal("not_a_choice", "noise", value=noise, choices=levels)
+        features = pandas.DataFrame(self.X, columns=self.feature_names)
+        for column, values in self.nominal.items():
+            codes = np.nan_to_num(self.X[:, column], nan=-1).astype(int)
+            features.isetitem(column, pandas.Categorical.from_codes(codes, values))
+        labels = pandas.DataFrame(self.noisy[noise] if noise else self.Y, columns=self.label_names)
+        return pandas.concat([features, labels], axis=1)
 
     def sizes(self) -> dict[str, Any]:
         return {

@@ -1,5 +1,6 @@
 """`generate`: a data set as arrays in memory."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
@@ -8,9 +9,11 @@ import numpy as np
 
 from mldatagen.datasets import Dataset
 from mldatagen.parallel import map_in_order, thread_count
-from mldatagen.parameters import Parameters, read_parameters
+from mldatagen.parameters import READERS, Parameters, read_parameters
+from mldatagen.recipes import with_files
 from mldatagen.synthesis.blueprint import Blueprint
-from mldatagen.synthesis.grid import UNIT, Floats, Integers
+from mldatagen.synthesis.grid import Floats, Integers
+from mldatagen.targets.solving import blueprint_of
 
 
 class Keywords(TypedDict, total=False):
@@ -27,6 +30,10 @@ class Keywords(TypedDict, total=False):
     name: str
     seed: int | None
     sampling: str
+    cardinality: float | None
+    mean_ir: float | None
+    like: Dataset | str | os.PathLike[str]
+    from_: str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,7 +57,7 @@ class GeneratedData(Dataset):
 
 
 def generate(
-    strategy: str, *, threads: int | None = None, **parameters: Unpack[Keywords]
+    strategy: str | None = None, *, threads: int | None = None, **parameters: Unpack[Keywords]
 ) -> GeneratedData:
     """Generate a multi-label data set from "hyperspheres" or "hypercubes".
 
@@ -58,14 +65,18 @@ def generate(
     drawn inside the shapes, in proportion to their radii, and carry the label of every shape
     that holds them. `n_relevant`, `n_labels` and `n_samples` are required.
 
+    With `cardinality` or `mean_ir`, the shapes are solved for instead. `like` takes both, and the
+    sizes, from a real data set. `from_` takes all the parameters from a manifest or a zip.
+
     Raises `InputError`, a `ValueError`, that names every broken rule.
 
     >>> data = generate("hypercubes", n_relevant=2, n_labels=3, n_samples=100, seed=7)
     >>> data.X.shape, data.Y.shape, list(data.noisy)
     ((100, 2), (100, 3), [0.05])
     """
-    checked = read_parameters({"strategy": strategy, **parameters})
-    return realise(Blueprint(checked), thread_count(threads))
+    given = with_files({"strategy": strategy, **parameters})
+    checked = read_parameters({k: v for k, v in given.items() if k in parameters or k in READERS})
+    return realise(blueprint_of(checked), thread_count(threads))
 
 
 def realise(blueprint: Blueprint, threads: int) -> GeneratedData:
@@ -78,8 +89,7 @@ def realise(blueprint: Blueprint, threads: int) -> GeneratedData:
 
     def fill(rows: range) -> None:
         block, place = blueprint.block(rows), slice(rows.start, rows.stop)
-        features[place] = block.features
-        features[place] /= UNIT
+        block.values(out=features[place])
         for level, copy in block.labels.items():
             labels[level][place] = copy.view(np.int8)
 

@@ -74,13 +74,6 @@ class LearnerChoice:
         )
         return f"{self.name}:{settings}" if settings else self.name
 
-    def check_size(self, n_train: int, memory: int) -> None:
-        values = {**LEARNERS[self.name].defaults, **self.given}
-        if "k" in values:
-            check_neighbours(int(values["k"]), n_train, f"{self.name}.k")
-        if "gamma" in values:
-            check_kernel_fits(n_train, memory)
-
 
 def read_learner(text: str) -> LearnerChoice:
     """From `mlknn`, or `mlknn:k=15,smoothing=0.5`."""

@@ -40,7 +40,42 @@ MESSAGES = {
     "too_many_coordinates": translatable(
         "Labels × relevant features is {value}; the limit is {limit}."
     ),
+    # Targets
+    "radius_with_target": translatable("Leave it blank: with a target, the solver sets the radii."),
+    "too_large_for_targets": translatable(
+        "Targets allow up to {labels} labels, and up to {coordinates} labels × relevant features."
+    ),
+    "cardinality_out_of_reach": translatable(
+        "Out of reach. With these sizes, the cardinality can be from {least} to {most}."
+    ),
+    "mean_ir_out_of_reach": translatable(
+        "Out of reach. With the other parameters as they are, MeanIR can be from about {least} "
+        "to {most}."
+    ),
+    "targets_too_fine": translatable(
+        "Out of reach. The nearest was cardinality {cardinality} with MeanIR {mean_ir}. "
+        "Ask for that, or try more rows or another seed."
+    ),
+    "model_too_sparse": translatable(
+        "The file's cardinality is {value}, but every generated row has a label. Give one of 1 "
+        "or more."
+    ),
+    # Output and sweeps
+    "test_size_range": translatable(
+        "Must be between 0 and 1; thirty per cent is 30% or {example}."
+    ),
+    "folds_and_test_size": translatable("Give a test size or a number of folds, not both."),
+    "empty_fold": translatable("There are too few rows: a training or test file would be empty."),
+    "too_large_for_matlab": translatable(
+        "A MATLAB variable holds 2 GB, which is {limit} of these rows."
+    ),
+    "ambiguous_counts": translatable(
+        "“{value}” is ambiguous: it could be one number or several. Separate values with “;”."
+    ),
+    "too_many_sets": translatable("That is {value} data sets; the limit is {limit}."),
+    "sweep_manifest": translatable("This is a whole sweep. Give one of the zips inside it."),
     # Reading files
+    "not_numeric": translatable("The column “{name}” is not numeric."),
     "empty_file": translatable("There are no rows of data."),
     "damaged_file": translatable("The file is damaged, or is not {format}."),
     "unknown_format": translatable(

@@ -16,11 +16,14 @@ MAX_FEATURES_OF_A_KIND = 1_000_000
 MAX_LABELS = 100_000
 MAX_SAMPLES = 10**10
 MAX_COORDINATES = 50_000_000
+MAX_LABELS_WITH_TARGETS = 500
+MAX_COORDINATES_WITH_TARGETS = 200_000
 MAX_NOISE_LEVELS = 20
 MAX_NAME_LENGTH = 100
 MAX_SEED = 2**128 - 1
 
 REQUIRED = ("strategy", "n_relevant", "n_labels", "n_samples")
+TARGETS = ("cardinality", "mean_ir")
 DEFAULTS: dict[str, Any] = {
     "n_irrelevant": 0,
     "n_redundant": 0,
@@ -42,11 +45,13 @@ class Parameters:
     n_labels: int
     n_samples: int
     noise: tuple[float, ...]
-    max_radius: float
-    min_radius: float
+    max_radius: float | None  # Both are None when targets decide the radii.
+    min_radius: float | None
     name: str
     seed: int
     sampling: str
+    cardinality: float | None
+    mean_ir: float | None
 
     @property
     def n_features(self) -> int:
@@ -72,7 +77,8 @@ class Parameters:
 
     def as_json(self) -> dict[str, Any]:
         """Keywords that give the same data again."""
-        return {**vars(self), "noise": list(self.noise)}
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        return {**given, "noise": list(self.noise)}
 
 
 def default_min_radius(n_labels: int) -> float:
@@ -101,6 +107,12 @@ def _read_noise(value: object) -> tuple[float, ...]:
     return tuple(levels)
 
 
+def _read_target(value: object) -> float:
+    if (number := typed.read_number(value)) < 1:
+        raise refusal("at_least", bound=1)
+    return number
+
+
 READERS: dict[str, Callable[[object], Any]] = {
     "strategy": lambda value: typed.read_choice(value, STRATEGIES),
     "n_relevant": lambda value: typed.count_between(value, 1, MAX_FEATURES_OF_A_KIND),
@@ -114,6 +126,8 @@ READERS: dict[str, Callable[[object], Any]] = {
     "name": lambda value: typed.read_line(value, MAX_NAME_LENGTH),
     "seed": lambda value: typed.count_between(value, 0, MAX_SEED),
     "sampling": lambda value: typed.read_choice(value, SAMPLINGS),
+    "cardinality": _read_target,
+    "mean_ir": _read_target,
 }
 
 
@@ -122,8 +136,15 @@ def read_parameters(given: Mapping[str, object]) -> Parameters:
     problems = Problems()
     values = typed.read_fields(given, READERS, DEFAULTS, problems, REQUIRED)
     _check_sizes(values, problems)
-    with problems.on("min_radius"):
-        _settle_min_radius(values)
+    if all(typed.is_blank(given.get(target)) for target in TARGETS):
+        with problems.on("min_radius"):
+            _settle_min_radius(values)
+    else:
+        _check_targets(values, problems)
+        for bound in ("max_radius", "min_radius"):
+            values[bound] = None
+            if not typed.is_blank(given.get(bound)):
+                problems.add("radius_with_target", bound)
     problems.raise_if_any()
     if values["seed"] is None:
         values["seed"] = draw_seed()
@@ -136,6 +157,17 @@ def _check_sizes(values: dict[str, Any], problems: Problems) -> None:
         problems.add("fewer_samples_than_labels", "n_samples", bound=n_labels)
     if (coordinates := n_labels * values.get("n_relevant", 0)) > MAX_COORDINATES:
         problems.add("too_many_coordinates", "n_labels", value=coordinates, limit=MAX_COORDINATES)
+
+
+def _check_targets(values: dict[str, Any], problems: Problems) -> None:
+    if not (n_labels := values.get("n_labels")):
+        return
+    if (values.get("cardinality") or 0) > n_labels:
+        problems.add("cardinality_out_of_reach", "cardinality", least=1, most=n_labels)
+    coordinates = n_labels * values.get("n_relevant", 0)
+    if n_labels > MAX_LABELS_WITH_TARGETS or coordinates > MAX_COORDINATES_WITH_TARGETS:
+        limits = {"labels": MAX_LABELS_WITH_TARGETS, "coordinates": MAX_COORDINATES_WITH_TARGETS}
+        problems.add("too_large_for_targets", "n_labels", **limits)
 
 
 def _settle_min_radius(values: dict[str, Any]) -> None:

@@ -1,74 +1,148 @@
-"""The statistics of a label matrix, computed from the counts of its label sets."""
+"""The statistics of a label matrix, from running totals over blocks of its rows."""
 
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mldatagen.label_sets import LabelSetCounter, Tally, tally
-from mldatagen.synthesis.grid import Flags, Integers
+from mldatagen.synthesis.grid import Flags, Floats, Integers
 
+TOP_LABEL_SETS = 10
+LABELS_IN_COOCCURRENCE = 30
 _BITS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 _LABELS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
 class Statistics:
-    """One copy of the labels: the clean one when `noise` is 0."""
+    """One copy of the labels: the clean one when `noise` is 0. Labels are numbered from 0."""
 
     noise: float
     cardinality: float
     density: float
     distinct_label_sets: int
     mean_ir: float
+    scumble: float
     flipped_share: float
     label_frequencies: list[float]
+    imbalance_ratios: list[float | None]
     rows_by_label_count: list[int]
+    top_label_sets: list[dict[str, Any]]
+    cooccurrence: dict[str, Any]
 
 
-def _byte_codes(sets: Tally, n_labels: int) -> Integers:
-    """Each set as one code for each eight labels: 256 × the byte's position + its value."""
-    n_bytes = -(-n_labels // 8)
-    return sets.sets.view(np.uint8)[:, :n_bytes] + 256 * np.arange(n_bytes)
+class Digest(NamedTuple):
+    """What one block adds to the totals. Any thread can make it."""
+
+    sets: Tally
+    label_counts: Integers
+    flips: int
 
 
-def _label_counts(sets: Tally, n_labels: int) -> Integers:
-    codes = _byte_codes(sets, n_labels)
-    n_bytes = codes.shape[1]
+def _bytes_of(sets: Tally, n_labels: int) -> NDArray[np.uint8]:
+    return sets.sets.view(np.uint8)[:, : -(-n_labels // 8)]
+
+
+def digest(labels: Flags, clean: Flags) -> Digest:
+    sets, n_labels = tally(labels), labels.shape[1]
+    packed = _bytes_of(sets, n_labels)
+    n_bytes = packed.shape[1]
+    codes = packed + 256 * np.arange(n_bytes)
     rows_by_code = np.bincount(codes.ravel(), sets.counts.repeat(n_bytes), 256 * n_bytes)
-    counts: Integers = (rows_by_code.reshape(-1, 256) @ _BITS_OF_BYTE).astype(np.int64)
-    return counts.ravel()[:n_labels]
+    counts = (rows_by_code.reshape(-1, 256) @ _BITS_OF_BYTE).astype(np.int64).ravel()[:n_labels]
+    return Digest(sets, counts, 0 if labels is clean else int(np.count_nonzero(labels != clean)))
 
 
-def summarise(
-    counter: LabelSetCounter, n_labels: int, noise: float = 0.0, flips: int = 0
-) -> Statistics:
-    label_counts = np.zeros(n_labels, np.int64)
-    rows_by_size = np.zeros(n_labels + 1, np.int64)
-    distinct = 0
-    for sets in counter.distinct():
-        distinct += len(sets.counts)
-        label_counts += _label_counts(sets, n_labels)
-        sizes = np.bitwise_count(sets.sets).sum(axis=1, dtype=np.int64)
-        rows_by_size += np.bincount(sizes, sets.counts, n_labels + 1).astype(np.int64)
-    n_rows, n_present = int(rows_by_size.sum()), int(label_counts.sum())
-    occurring = label_counts[label_counts > 0]
-    return Statistics(
-        noise=noise,
-        cardinality=n_present / n_rows,
-        density=n_present / (n_rows * n_labels),
-        distinct_label_sets=distinct,
-        mean_ir=float(np.mean(occurring.max() / occurring)) if n_present else 1.0,
-        flipped_share=flips / (n_rows * n_labels),
-        label_frequencies=(label_counts / n_rows).tolist(),
-        rows_by_label_count=rows_by_size.tolist(),
-    )
+class Totals:
+    def __init__(self, n_labels: int, scratch: Path | None = None) -> None:
+        self._counter = LabelSetCounter(scratch)
+        self._label_counts = np.zeros(n_labels, np.int64)
+        self._flips = 0
+
+    def add(self, more: Digest) -> None:
+        self._counter.add(more.sets)
+        self._label_counts += more.label_counts
+        self._flips += more.flips
+
+    def close(self) -> None:
+        self._counter.close()
+
+    def statistics(self, noise: float) -> Statistics:
+        counts, n_labels = self._label_counts, len(self._label_counts)
+        occurs, ratios = counts > 0, max(1, counts.max()) / np.maximum(counts, 1)
+        commonest = np.sort(np.argsort(-counts, kind="stable")[:LABELS_IN_COOCCURRENCE])
+        sums_by_byte = _sums_by_byte(ratios + 1j * np.log(ratios))
+        rows_by_size, together = np.zeros(n_labels + 1), np.zeros((len(commonest),) * 2)
+        distinct, concurrence, top = 0, 0.0, []
+        for sets in self._counter.distinct():
+            packed = _bytes_of(sets, n_labels)
+            sizes = np.bitwise_count(sets.sets).sum(axis=1, dtype=np.int64)
+            distinct += len(sizes)
+            rows_by_size += np.bincount(sizes, sets.counts, n_labels + 1)
+            concurrence += float(_scumbles(packed, sizes, sums_by_byte) @ sets.counts)
+            has = (packed[:, commonest >> 3] & (1 << (commonest & 7)).astype(np.uint8) > 0).astype(
+                float
+            )
+            together += (has.T * sets.counts) @ has
+            top += _most_repeated(packed, sets.counts)
+        n_rows, n_present = int(rows_by_size.sum()), int(counts.sum())
+        return Statistics(
+            noise=noise,
+            cardinality=n_present / n_rows,
+            density=n_present / (n_rows * n_labels),
+            distinct_label_sets=distinct,
+            mean_ir=float(ratios[occurs].mean()) if n_present else 1.0,
+            scumble=round(abs(concurrence) / n_rows, 9),  # Later digits vary with the machine.
+            flipped_share=self._flips / (n_rows * n_labels),
+            label_frequencies=(counts / n_rows).tolist(),
+            imbalance_ratios=np.where(occurs, ratios, np.array(None)).tolist(),
+            rows_by_label_count=rows_by_size.astype(np.int64).tolist(),
+            top_label_sets=[
+                {"labels": _labels_in(packed_set), "rows": -negated}
+                for negated, packed_set in sorted(top)[:TOP_LABEL_SETS]
+            ],
+            cooccurrence={"labels": commonest.tolist(), "rows": together.astype(np.int64).tolist()},
+        )
 
 
-def describe_labels(labels: Flags, noise: float = 0.0, flips: int = 0) -> Statistics:
+def _sums_by_byte(values: NDArray[Any]) -> NDArray[Any]:
+    """For each eight labels, the sum of their values in each of the 256 subsets."""
+    padded = np.concatenate([values, np.zeros(-len(values) % 8)])
+    sums: NDArray[Any] = padded.reshape(-1, 8) @ _BITS_OF_BYTE.T
+    return sums
+
+
+def _scumbles(packed: NDArray[np.uint8], sizes: Integers, sums_by_byte: NDArray[Any]) -> Floats:
+    """Charte et al. (2014): 1 − the geometric over the arithmetic mean of a set's ratios."""
+    sums = np.zeros(len(packed), complex)  # The ratios, and as the imaginary part their logarithms.
+    for table, column in zip(sums_by_byte, packed.T, strict=True):
+        sums += table.take(column)
+    geometric = np.exp(sums.imag / np.maximum(sizes, 1))
+    scumbles: Floats = (sizes > 0) - geometric * sizes / np.maximum(sums.real, 1)
+    return scumbles
+
+
+def _most_repeated(packed: NDArray[np.uint8], counts: Integers) -> list[tuple[int, bytes]]:
+    least = max(2, np.sort(counts)[-TOP_LABEL_SETS:][0])
+    chosen = np.flatnonzero(counts >= least)
+    chosen = chosen[np.lexsort([*packed[chosen].T[::-1], -counts[chosen]])[:TOP_LABEL_SETS]]
+    return [(-int(counts[index]), packed[index].tobytes()) for index in chosen]
+
+
+def _labels_in(packed: bytes) -> list[int]:
+    bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
+    return np.flatnonzero(bits).tolist()
+
+
+def describe_labels(labels: Flags, clean: Flags | None = None, noise: float = 0.0) -> Statistics:
     """The statistics of labels that are already in memory."""
     step = max(1, _LABELS_AT_ONCE // labels.shape[1])
-    with closing(LabelSetCounter()) as counter:
+    with closing(Totals(labels.shape[1])) as totals:
         for start in range(0, len(labels), step):
-            counter.add(tally(labels[start : start + step]))
-        return summarise(counter, labels.shape[1], noise, flips)
+            some = slice(start, start + step)
+            totals.add(digest(labels[some], (labels if clean is None else clean)[some]))
+        return totals.statistics(noise)

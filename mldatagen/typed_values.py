@@ -146,3 +146,27 @@ def read_fields(
         if field not in readers:
             problems.add("unknown_parameter", excerpt(field))
     return values
+
+
+def read_words(value: object) -> list[str]:
+    """The words of a text, or of each text in a collection."""
+    texts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return [word for text in texts for word in re.findall(r"[^\s,;]+", str(text))]
+
+
+def read_count_list(value: object) -> list[object]:
+    """Items for `read_count`, whose commas and spaces may also group thousands."""
+    if not isinstance(value, str):
+        if isinstance(value, Iterable):
+            return [item for part in value for item in read_count_list(part)]
+        return [value]
+    if ";" in value:
+        return [item for item in value.split(";") if item.strip()]
+    if grouped := _GROUPED.fullmatch(_tidy(value)):
+        if grouped[2] in " ," and f"{grouped[2]}0" not in grouped[1]:
+            raise refusal("ambiguous_counts", value=excerpt(value))
+        return [value]
+    items = read_words(value)
+    if any(re.fullmatch(r"0\d\d", item) for item in items):
+        raise refusal("ambiguous_counts", value=excerpt(value))
+    return list(items)

@@ -50,6 +50,19 @@ function refuseLargeFile(input) {
   });
 }
 
+function acceptDroppedManifest(form) {
+  const input = form.elements.manifest;
+  const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+  document.addEventListener("dragover", (event) => carriesFiles(event) && event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    input.files = event.dataTransfer.files;
+    input.dispatchEvent(new Event("change"));
+    if (input.files.length) form.submit();
+  });
+}
+
 function offerCopying(button) {
   const label = button.textContent;
   button.hidden = !navigator.clipboard;
@@ -64,5 +77,6 @@ function offerCopying(button) {
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
 document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);
+document.querySelectorAll("#regeneration").forEach(acceptDroppedManifest);
 document.querySelectorAll(".snippet button").forEach(offerCopying);
 document.querySelector("[aria-invalid]")?.focus();

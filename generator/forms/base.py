@@ -103,6 +103,6 @@ class JobForm(forms.Form):
 
     def more_is_in_use(self) -> bool:
         return any(
-            field.errors or field.value() not in (None, "", field.field.initial)
+            field.errors or field.value() not in (None, "", [], field.field.initial)
             for field in self.more_fields()
         )

@@ -1,19 +1,18 @@
 """Choosing data sets, learners and a protocol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from generator.forms.base import JobForm, Typed, choice, localised
 from generator.jobs.contract import Json, Order
 from generator.kinds import evaluation
 from generator.models import Job
-from mldatagen.evaluation.plans import read_plan
 from mldatagen.formats.log import as_typed
-from mldatagen.learner_table import DEFAULT_LEARNER, LEARNERS
-from mldatagen.problems import refusal
+from mldatagen.learner_table import DEFAULT_LEARNER, LEARNERS, read_learner
 from mldatagen.typed_values import is_blank
 
 PARAMETER_TITLES = {
@@ -71,24 +70,19 @@ class EvaluationForm(PlanForm):
     seed = Typed("numeric", "0", label=_("Seed of the splits"))
     truth = Typed(widget=forms.CheckboxInput, initial=True)
 
-    def __init__(self, offered: Sequence[Job], *arguments: Any, **options: Any) -> None:
+    def __init__(self, visible: QuerySet[Job], *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.offered = offered
+        self._visible = visible
 
     def order(self, given: dict[str, Any]) -> Order:
-        chosen, offered = given.pop("datasets") or [], {job.id: job for job in self.offered}
-        if not offered.keys() >= set(chosen):
-            raise refusal("no_such_data", "datasets")
         given["learners"] = self.take_learners(given)
-        return evaluation.order([offered[each] for each in dict.fromkeys(chosen)], given)
+        return evaluation.order(given.pop("datasets") or [], self._visible, given)
 
 
-def initial_values(parameters: Json) -> Json:
-    """What was typed for an earlier evaluation."""
-    initial = {**parameters["plan"], "learners": []}
-    for learner in read_plan(parameters["plan"]).learners:
-        initial["learners"].append(learner.name)
-        initial |= {
-            f"{learner.name}.{key}": as_typed(value) for key, value in learner.given.items()
-        }
-    return initial | {"datasets": [entry["job"] for entry in parameters["datasets"]]}
+def learner_values(plan: Json) -> Json:
+    """What was typed in the learners' fields for an earlier job."""
+    values: Json = {"learners": []}
+    for learner in map(read_learner, plan.get("learners", [])):
+        values["learners"].append(learner.name)
+        values |= {f"{learner.name}.{key}": as_typed(value) for key, value in learner.given.items()}
+    return values

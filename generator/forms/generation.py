@@ -1,18 +1,26 @@
 """The report's form."""
 
+import io
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from generator.forms.base import JobForm, Typed, choice, localised
-from generator.jobs.contract import Order
+from generator.forms.base import JobForm, Typed, Upload, choice, localised
+from generator.jobs.contract import Json, Order
 from generator.kinds import generation
-from mldatagen.formats.log import PARAMETER_TITLES
+from generator.kinds.upload import EXPANSION
+from generator.wording import current_language
+from mldatagen.formats.log import PARAMETER_TITLES, as_typed
+from mldatagen.output import FORMATS, Output
+from mldatagen.problems import refusal
+from mldatagen.recipes import recorded_in
 from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
 
 
 class GenerationForm(JobForm):
-    more_options = ("seed", "sampling")
+    more_options = ("seed", "sampling", "cardinality", "mean_ir", "formats", "test_size", "folds")
 
     strategy = choice(
         {"": _("Choose"), **{name: _(each.title) for name, each in STRATEGIES.items()}},
@@ -36,11 +44,52 @@ class GenerationForm(JobForm):
         initial="paper",
         help_text=_("The report's method crowds points at the surface of a sphere."),
     )
+    cardinality = Typed(
+        "decimal", help_text=_("Labels in a row, on average. A solver sets the radii.")
+    )
+    mean_ir = Typed(
+        "decimal", help_text=_("Imbalance: 1 means that all labels are equally common.")
+    )
+    formats = Typed(
+        widget=forms.CheckboxSelectMultiple(
+            choices=[(name, f.title) for name, f in FORMATS.items()]
+        ),
+        initial=list(Output().formats),
+    )
+    test_size = Typed(help_text=_("Such as 30%: adds stratified training and test files."))
+    folds = Typed("numeric", help_text=_("Adds them for each of this many folds instead."))
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        for name, title in PARAMETER_TITLES.items():
-            self.fields[name].label = _(title)
+        for name in PARAMETER_TITLES.keys() & self.fields.keys():
+            self.fields[name].label = _(PARAMETER_TITLES[name])
+
+    def clean_formats(self) -> list[str] | None:
+        return self.cleaned_data["formats"] or None
 
     def order(self, given: dict[str, Any]) -> Order:
         return generation.order(given)
+
+
+class RegenerationForm(JobForm):
+    manifest = Upload(
+        label=_("Manifest or zip"),
+        help_text=_(
+            "Choose one, or drop it on this page. From a large zip, send only manifest.json."
+        ),
+    )
+
+    def order(self, given: dict[str, Any]) -> Order:
+        if given["manifest"] is None:
+            raise refusal("required", "manifest")
+        file = io.BytesIO(given["manifest"].data)
+        return generation.order(recorded_in(file, EXPANSION * settings.UPLOAD_MB * 10**6))
+
+
+def form_values(parameters: Json) -> Json:
+    """Parameters as they would be typed."""
+    as_they_are = ("name", "formats", "learners", "protocol", "truth")
+    return {
+        name: value if name in as_they_are else current_language().digits(as_typed(value))
+        for name, value in parameters.items()
+    }

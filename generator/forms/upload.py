@@ -14,7 +14,7 @@ class UploadForm(JobForm):
     file = Upload(
         label=_("Data file"),
         required=True,
-        help_text=_("ARFF (Mulan or MEKA), CSV, MATLAB, NumPy, or a zip of them."),
+        help_text=_("ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy, or a zip of them."),
     )
     xml = Upload(label=_("Mulan's XML"), help_text=_("It names the labels of an ARFF file."))
     labels = Typed(

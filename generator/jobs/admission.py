@@ -15,7 +15,7 @@ MEGABYTE = 10**6
 
 
 def admit(job: Job) -> None:
-    active = Job.objects.filter(state__in=ACTIVE)
+    active = Job.objects.filter(state__in=ACTIVE, whole=None)
     for code, jobs, limit in (
         ("browser_busy", active.filter(owner=job.owner), settings.JOBS_PER_BROWSER),
         ("address_busy", active.filter(client=job.client), settings.JOBS_PER_ADDRESS),
@@ -41,7 +41,9 @@ def _make_room(needed: int, booked: int) -> None:
     excess = stored + booked + needed - budget
     if excess <= 0:
         return
-    old = with_files.filter(finished_at__lte=Now() - timedelta(minutes=settings.KEEP_MINUTES))
+    old = with_files.filter(whole=None).filter(
+        finished_at__lte=Now() - timedelta(minutes=settings.KEEP_MINUTES)
+    )
     if _total(old, "file_size") < excess:
         raise refusal("disk_booked", limit=budget // MEGABYTE)
     uploads_last = old.alias(upload=Q(kind="upload")).order_by("upload", "finished_at")

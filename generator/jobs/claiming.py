@@ -12,7 +12,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
 from generator.models import Job, State, Worker
@@ -50,14 +50,21 @@ def threads_for(job: Job) -> int:
     return int(settings.CORES // settings.LANES) if job.lane else 1
 
 
+def claimable() -> QuerySet[Job]:
+    unfinished_parts = Job.objects.filter(whole=OuterRef("pk")).exclude(state=State.DONE)
+    return Job.objects.filter(~Exists(unfinished_parts), state=State.QUEUED)
+
+
 def claim_next(worker: str) -> Job | None:
     on_duty = Exists(Worker.objects.filter(name=worker))
     while True:
         lane = _free_lane()
-        waiting = Job.objects.filter(on_duty, state=State.QUEUED)
+        waiting = claimable().filter(on_duty)
         if lane is None:
             waiting = waiting.filter(cost__lte=QUICK_SECONDS)
-        job = waiting.alias(slow=Q(cost__gt=INSTANT_SECONDS)).order_by("slow", "created_at").first()
+        # Others' jobs go between the parts of a sweep.
+        ranked = waiting.alias(part=Q(whole__isnull=False), slow=Q(cost__gt=INSTANT_SECONDS))
+        job = ranked.order_by("part", "slow", "created_at").first()
         if job is None:
             return None
         job.lane = lane if job.cost > INSTANT_SECONDS else None

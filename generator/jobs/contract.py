@@ -18,6 +18,7 @@ class Order:
     parameters: Json
     cost: float
     disk_needed: int = 0
+    n_parts: int = 0
     private: bool = False
     finished: tuple[Json, bytes] | None = None  # Its result and file, if no work is left.
 

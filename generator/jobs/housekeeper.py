@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from generator.jobs import claiming, files, recovery
+from generator.jobs import claiming, files, parts, recovery
 from generator.models import Job, State, Worker
 from generator.tasks import wake_workers
 
@@ -45,5 +45,6 @@ class Housekeeper(threading.Thread):
         if not recovery.live_workers(settings.LEASE_SECONDS / 4).filter(name=self._worker).exists():
             Worker(self._worker, seen_at=Now()).save()
         files.remove_strays()
+        parts.tend()
         busy = Job.objects.filter(state=State.RUNNING, worker=self._worker).count()
-        wake_workers(min(self._slots - busy, Job.objects.filter(state=State.QUEUED).count()))
+        wake_workers(min(self._slots - busy, claiming.claimable().count()))

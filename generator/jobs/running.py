@@ -43,12 +43,14 @@ class Heartbeat(threading.Thread):
         self._progress = done / total
 
     def run(self) -> None:
-        deadline = time.monotonic() + settings.MAX_JOB_SECONDS
+        started = time.monotonic()
         while not self.over.wait(SECONDS_BETWEEN_BEATS):
             try:
-                if time.monotonic() > deadline:
+                if (seconds := time.monotonic() - started) > settings.MAX_JOB_SECONDS:
                     fail(self._current, refusal("out_of_time", limit=settings.MAX_JOB_SECONDS))
-                if not self._current.update(heartbeat_at=Now(), progress=self._progress):
+                if not self._current.update(
+                    heartbeat_at=Now(), progress=self._progress, seconds=seconds
+                ):
                     self.over.set()
             except DatabaseError as error:
                 logger.warning("A heartbeat was lost: %s", error)

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import Q
 from django.utils import timezone, translation
 
-from generator.jobs import files
+from generator.jobs import files, parts
 from generator.jobs.admission import admit
 from generator.jobs.contract import Order
 from generator.jobs.transitions import end, finish
@@ -24,7 +25,7 @@ DOUBLE_CLICK = timedelta(seconds=5)
 
 
 @contextmanager
-def _queueing() -> Iterator[None]:
+def _queueing(job: Job) -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
@@ -32,7 +33,7 @@ def _queueing() -> Iterator[None]:
         logger.exception("A job could not be stored")
         raise refusal("not_stored") from error
     # No page waits for the broker. If the message is lost, a housekeeper sends another.
-    threading.Thread(target=wake_workers, daemon=True).start()
+    threading.Thread(target=wake_workers, args=[job.n_parts or 1], daemon=True).start()
 
 
 def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
@@ -43,6 +44,7 @@ def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
         parameters=order.parameters,
         cost=order.cost,
         disk_needed=order.disk_needed,
+        n_parts=order.n_parts,
         private=order.private,
         owner=visitor.owner,
         client=visitor.client,
@@ -50,7 +52,7 @@ def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
         language=translation.get_language(),
     )
     try:
-        with _queueing():
+        with _queueing(job):
             if click:
                 same_click = Job.objects.filter(click=click)
                 long_ago = timezone.now() - DOUBLE_CLICK
@@ -59,6 +61,7 @@ def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
                     return twin
             admit(job)
             job.save(force_insert=True)
+            parts.create(job)
             if order.finished:
                 result, content = order.finished
                 files.write(job, content)
@@ -72,20 +75,20 @@ def run_again(job: Job, visitor: Visitor) -> None:
     """Queue a job that has nothing to show. It keeps its address, and gives the same data."""
     if job.can_run_again:
         job.client = visitor.client
-        with _queueing():
+        with _queueing(job):
             admit(job)
             files.discard(job)
-            Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt).update(
+            unchanged = Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
+            if unchanged.update(
                 state=State.QUEUED, client=job.client, deaths=0, progress=0, problems=[]
-            )
+            ):
+                parts.remove(Job.objects.filter(whole=job))
+                parts.create(job)
 
 
 def cancel(job: Job) -> None:
-    end(Job.objects.filter(pk=job.pk, state__in=ACTIVE), State.CANCELLED)
+    end(Job.objects.filter(Q(pk=job.pk) | Q(whole=job), state__in=ACTIVE), State.CANCELLED)
 
 
 def delete(job: Job) -> None:
-    cancel(job)  # From here on, no attempt can record a file.
-    for current in Job.objects.filter(pk=job.pk):
-        files.discard(current)
-        current.delete()
+    parts.remove(Job.objects.filter(Q(pk=job.pk) | Q(whole=job)))

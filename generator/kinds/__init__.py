@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from generator.jobs.contract import Json, Workbench
-from generator.kinds import evaluation, generation
+from generator.kinds import evaluation, generation, sweep
 from generator.models import Job
 
 
@@ -11,4 +11,4 @@ class Kind(Protocol):
     def run(self, job: Job, bench: Workbench) -> Json: ...
 
 
-KINDS: dict[str, Kind] = {"generation": generation, "evaluation": evaluation}
+KINDS: dict[str, Kind] = {"generation": generation, "evaluation": evaluation, "sweep": sweep}

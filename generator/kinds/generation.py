@@ -7,45 +7,32 @@ from django.conf import settings
 from generator.jobs.contract import Json, Order, Workbench
 from generator.models import Job
 from generator.wording import current_language
-from mldatagen.exporting import text_bytes, write_archive
-from mldatagen.parameters import Parameters, read_parameters
+from mldatagen import costs
+from mldatagen.exporting import write_archive
+from mldatagen.output import Output, read_request
+from mldatagen.parameters import Parameters
 from mldatagen.plots.scatter import sketch
-from mldatagen.problems import Problems
-from mldatagen.synthesis.blueprint import Blueprint
+from mldatagen.problems import Problems, refusal
+from mldatagen.targets.solving import blueprint_of
 
 SHAPES_ON_PAGE = 50
 COORDINATES_ON_PAGE = 20
 
 
 def order(given: Mapping[str, object]) -> Order:
-    parameters = read_parameters(given)
-    _check_limits(parameters)
+    parameters, output = read_request(given)
+    check_limits(parameters, output)
+    check_values(costs.values_written(parameters, output))
     return Order(
         "generation",
         parameters.name,
-        parameters.as_json(),
-        cost=_seconds(parameters),
-        disk_needed=_disk_needed(parameters),
+        parameters.as_json() | output.as_json(),
+        cost=costs.seconds_to_write(parameters, output),
+        disk_needed=costs.bytes_to_write(parameters, output),
     )
 
 
-def _values(parameters: Parameters) -> int:
-    copies = 1 + len(parameters.noisy_levels)
-    return parameters.n_samples * (parameters.n_features + parameters.n_labels) * copies
-
-
-def _seconds(parameters: Parameters) -> float:
-    coordinates = parameters.n_labels * parameters.n_relevant
-    return 2e-8 * _values(parameters) + coordinates * (2e-10 * parameters.n_samples + 5e-7)
-
-
-def _disk_needed(parameters: Parameters) -> int:
-    # Rows deflate to under half. Noisy copies wait in files of their own, one of them twice.
-    copies = 1 + 2 * bool(parameters.noisy_levels) + max(0, len(parameters.noisy_levels) - 1)
-    return copies * text_bytes(parameters) // 2 + 10 * parameters.n_labels * parameters.n_relevant
-
-
-def _check_limits(parameters: Parameters) -> None:
+def check_limits(parameters: Parameters, output: Output) -> None:
     problems = Problems()
     for field, limit in (("n_samples", settings.MAX_SAMPLES), ("n_labels", settings.MAX_LABELS)):
         if getattr(parameters, field) > limit:
@@ -60,18 +47,29 @@ def _check_limits(parameters: Parameters) -> None:
         problems.add(
             "too_many_coordinates", "n_labels", value=count, limit=settings.MAX_COORDINATES
         )
-    if (count := _values(parameters)) > settings.MAX_VALUES:
-        problems.add("too_many_cells", "n_samples", value=count, limit=settings.MAX_VALUES)
+    # SciPy copies the features once more as it writes them.
+    matlab_row = 16 * features + parameters.n_labels * (2 + len(parameters.noisy_levels))
+    if "mat" in output.formats and parameters.n_samples * matlab_row > settings.MEMORY_MB * 10**6:
+        problems.add(
+            "matlab_past_memory", "formats", limit=settings.MEMORY_MB * 10**6 // matlab_row
+        )
     problems.raise_if_any()
 
 
+def check_values(count: int) -> None:
+    if count > settings.MAX_VALUES:
+        raise refusal("too_many_cells", "n_samples", value=count, limit=settings.MAX_VALUES)
+
+
 def run(job: Job, bench: Workbench) -> Json:
-    blueprint = Blueprint(read_parameters(job.parameters))
+    parameters, output = read_request(job.parameters)
+    blueprint = blueprint_of(parameters, bench.progress)
     with bench.file.open("wb") as file:
         manifest = write_archive(
             file,
             bench.file.parent,
             blueprint,
+            output,
             threads=bench.threads,
             progress=bench.progress,
             language=current_language(),

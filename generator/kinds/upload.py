@@ -9,6 +9,7 @@ from django.conf import settings
 from generator.jobs.contract import Order
 from generator.models import Job
 from mldatagen.datasets import Dataset
+from mldatagen.evaluation.plans import Size
 from mldatagen.problems import excerpt, refusal
 from mldatagen.reading.loading import read_sources
 from mldatagen.reading.sources import Limits, Source
@@ -16,7 +17,6 @@ from mldatagen.reading.sources import Limits, Source
 EXPANSION = 3
 # Evaluating takes about this much memory for each value of a data set.
 _BYTES_PER_VALUE = 60
-_NAMES_ON_PAGE = 50
 
 _one_at_a_time = threading.Lock()  # Reading takes several times the file's size in memory.
 
@@ -41,11 +41,12 @@ def order(dataset: Dataset) -> Order:
     parameters = {
         **dataset.sizes(),
         "noise": list(dataset.noisy),
-        "categories": [[column, len(values)] for column, values in dataset.nominal.items()],
+        "nominal": list(dataset.nominal),
+        "size": vars(Size.of(dataset)) | {"name": excerpt(dataset.name)},
     }
     result = {
         "statistics": [vars(copy) for copy in dataset.statistics.values()],
-        "label_names": [excerpt(name) for name in dataset.label_names[:_NAMES_ON_PAGE]],
+        "label_names": [excerpt(name) for name in dataset.label_names],
         "remarks": [vars(remark) for remark in dataset.remarks()],
     }
     return Order(
@@ -72,7 +73,7 @@ def stored_dataset(job_id: str, title: str) -> Dataset:
             noisy=dict(zip(job.parameters["noise"], noisy, strict=True)),
             n_train=job.parameters["n_train"],
             # Evaluation needs to know which columns are nominal, but none of the names.
-            nominal={column: [] for column, _ in job.parameters["categories"]},
+            nominal={column: [] for column in job.parameters["nominal"]},
             feature_names=[],
             label_names=[],
         )

@@ -1,3 +1,4 @@
+import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -10,6 +11,13 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Job",
             fields=[
@@ -32,7 +40,8 @@ class Migration(migrations.Migration):
                 ("click", models.CharField(blank=True, max_length=64, null=True, unique=True)),
                 ("private", models.BooleanField(default=False)),
                 ("cost", models.FloatField()),
-                ("disk_needed", models.BigIntegerField()),
+                ("disk_needed", models.BigIntegerField(default=0)),
+                ("n_parts", models.PositiveIntegerField(default=0)),
                 (
                     "state",
                     models.CharField(
@@ -54,18 +63,21 @@ class Migration(migrations.Migration):
                 ("lane", models.CharField(blank=True, max_length=300, null=True, unique=True)),
                 ("heartbeat_at", models.DateTimeField(null=True)),
                 ("progress", models.FloatField(default=0)),
+                ("seconds", models.FloatField(default=0)),
                 ("finished_at", models.DateTimeField(null=True)),
                 ("problems", models.JSONField(default=list)),
                 ("file_name", models.CharField(default="", max_length=60)),
                 ("file_size", models.BigIntegerField(db_index=True, default=0)),
                 ("result", models.JSONField(default=dict)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Worker",
-            fields=[
-                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ("seen_at", models.DateTimeField()),
+                (
+                    "whole",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="generator.job",
+                    ),
+                ),
             ],
         ),
     ]

@@ -3,9 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from generator.forms.evaluation import EvaluationForm, initial_values
+from generator.forms.evaluation import EvaluationForm, learner_values
 from generator.jobs.contract import Json
-from generator.kinds.evaluation import DATA_KINDS
+from generator.kinds.evaluation import DATA_KINDS, data_jobs_among
 from generator.models import Job, State
 from generator.views.finding import find_job, own_jobs, visible_jobs
 from generator.wording import current_language
@@ -21,20 +21,20 @@ DATA_SETS_OFFERED = 30
 
 
 def form_page(request: HttpRequest) -> HttpResponse:
-    initial = {"datasets": (request.POST or request.GET).getlist("datasets")}
+    initial: Json = {"datasets": (request.POST or request.GET).getlist("datasets")}
     if "like" in request.GET:
-        initial = initial_values(
-            find_job(request, request.GET["like"], kind="evaluation").parameters
-        )
-    asked = visible_jobs(request).filter(kind__in=DATA_KINDS, pk__in=initial["datasets"])
-    own = own_jobs(request).filter(kind__in=DATA_KINDS, state=State.DONE)[:DATA_SETS_OFFERED]
-    offered = list(dict.fromkeys([*asked, *own]))
+        earlier = find_job(request, request.GET["like"], kind="evaluation").parameters
+        initial = earlier["plan"] | learner_values(earlier["plan"])
+        initial["datasets"] = [entry["job"] for entry in earlier["datasets"]]
+    visible = visible_jobs(request)
     form = EvaluationForm(
-        offered, request.POST if request.method == "POST" else None, initial=initial
+        visible, request.POST if request.method == "POST" else None, initial=initial
     )
     if job := form.submit(request):
         return redirect(job)
-    return render(request, "evaluate.html", {"form": form})
+    own = own_jobs(request).filter(kind__in=DATA_KINDS, state=State.DONE)[:DATA_SETS_OFFERED]
+    offered = list(dict.fromkeys([*data_jobs_among(visible, initial["datasets"]), *own]))
+    return render(request, "evaluate.html", {"form": form, "offered": offered})
 
 
 def summary(job: Job) -> str:

@@ -8,33 +8,44 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from generator.forms.generation import GenerationForm
+from generator.forms.base import JobForm
+from generator.forms.generation import GenerationForm, RegenerationForm, form_values
 from generator.jobs.contract import Json
 from generator.models import Job, State
 from generator.views import labels
 from generator.views.finding import own_jobs
+from generator.views.parameters import parameter_rows
 from generator.wording import current_language
 from mldatagen.cli import equivalents
 from mldatagen.formats import names
-from mldatagen.formats.log import PARAMETER_TITLES, as_typed, log_text
-from mldatagen.parameters import READERS, Parameters, shown_min_radius
+from mldatagen.formats.log import SOLVER_NOTE, as_typed, log_text, target_rows
+from mldatagen.output import read_request
+from mldatagen.parameters import READERS, shown_min_radius
 from mldatagen.plots.scatter import scatter
 from mldatagen.presets import PRESETS
 from mldatagen.problems import InputError
-from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
+from mldatagen.recipes import beyond_defaults
+from mldatagen.synthesis.strategies import STRATEGIES
 
 RECENT_JOBS = 15
 
 
 def home(request: HttpRequest) -> HttpResponse:
+    initial = {**request.GET.dict(), "formats": request.GET.getlist("formats") or ["mulan"]}
+    initial.pop("click", None)
+    form, regeneration = GenerationForm(initial=initial), RegenerationForm(auto_id="again_%s")
     if request.method == "POST":
-        form = GenerationForm(request.POST)
-        if job := form.submit(request):
+        if "again" in request.GET:
+            sent: JobForm = (
+                regeneration := RegenerationForm(request.POST, request.FILES, "again_%s")
+            )
+        else:
+            sent = form = GenerationForm(request.POST)
+        if job := sent.submit(request):
             return redirect(job)
-    else:
-        form = GenerationForm(initial={n: v for n, v in request.GET.items() if n in READERS})
     context = {
         "form": form,
+        "regeneration": regeneration,
         "default_min_radius": _default_min_radius(form["n_labels"].value()),
         "presets": [
             {**preset, "method": STRATEGIES[preset["strategy"]].title, "query": urlencode(preset)}
@@ -59,20 +70,8 @@ def default_min_radius(request: HttpRequest) -> HttpResponse:
     return HttpResponse(radius, content_type="text/plain")
 
 
-def _as_on_form(name: str, value: object) -> str:
-    text = as_typed(value)
-    return text if name == "name" else current_language().digits(text)
-
-
-def _parameter_rows(parameters: Json) -> list[tuple[str, str]]:
-    language = current_language()
-    shown = {name: _as_on_form(name, value) for name, value in parameters.items()} | {
-        "strategy": language.say(STRATEGIES[parameters["strategy"]].title),
-        "sampling": language.say(SAMPLINGS[parameters["sampling"]]),
-        "n_samples": language.digits(f"{parameters['n_samples']:,}"),
-        "min_radius": language.digits(f"{parameters['min_radius']:g}"),
-    }
-    return [(language.say(title), shown[name]) for name, title in PARAMETER_TITLES.items()]
+def form_query(parameters: Json) -> str:
+    return urlencode({"n_irrelevant": 0, "n_redundant": 0} | form_values(parameters), doseq=True)
 
 
 def summary(job: Job) -> str:
@@ -86,12 +85,10 @@ def summary(job: Job) -> str:
 
 def page_context(job: Job) -> Json:
     parameters = job.parameters
-    refill = {name: parameters[name] for name in ("strategy", "n_irrelevant", "n_redundant")}
-    refill |= equivalents.beyond_defaults(parameters)
     context: Json = {
         "strategy": STRATEGIES[parameters["strategy"]],
-        "parameters": _parameter_rows(parameters),
-        "reopen_query": urlencode({n: _as_on_form(n, value) for n, value in refill.items()}),
+        "parameters": parameter_rows(parameters),
+        "reopen_query": form_query(beyond_defaults(parameters)),
         "command": equivalents.command_line(parameters),
         "python": equivalents.python_call(parameters),
         "download_name": download_name(job),
@@ -99,10 +96,15 @@ def page_context(job: Job) -> Json:
     if job.state == State.DONE:
         result, digits = job.result, current_language().digits
         centers = ["; ".join(digits(f"{x:.6f}") for x in center) for center in result["centers"]]
+        targets = target_rows(parameters, result["statistics"][0], current_language())
         context |= {
             "shapes": list(zip(centers, result["radii"], result["balance"], strict=True)),
             "centers_are_cut": len(result["centers"][0]) < parameters["n_relevant"],
-            **labels.page_context(job),
+            "targets": [(title, digits(asked), found) for title, asked, found in targets],
+            "solver_note": current_language().say(SOLVER_NOTE),
+            **labels.page_context(
+                job, [f"y{number + 1}" for number in range(parameters["n_labels"])]
+            ),
         }
     return context
 
@@ -117,4 +119,4 @@ def document(job: Job, name: str) -> str | None:
 
 
 def download_name(job: Job) -> str:
-    return names.archive_name(Parameters(**job.parameters))
+    return names.archive_name(read_request(job.parameters)[0])

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from generator.jobs import submitting
 from generator.jobs.contract import Json
 from generator.models import Job, State
-from generator.views import evaluation, generation, upload
+from generator.views import evaluation, generation, sweep, upload
 from generator.views.downloads import send_file
 from generator.views.finding import find_job
 from generator.visitors import visitor_of
@@ -29,6 +29,7 @@ class Presenter(Protocol):
 
 PRESENTERS: dict[str, Presenter] = {
     "generation": generation,
+    "sweep": sweep,
     "upload": upload,
     "evaluation": evaluation,
 }
@@ -62,7 +63,9 @@ def page(request: HttpRequest, job_id: str) -> HttpResponse:
 @require_safe
 def status(request: HttpRequest, job_id: str) -> HttpResponse:
     job = find_job(request, job_id)
-    return JsonResponse({"state": job.state, "active": job.is_active, "progress": job.progress})
+    return JsonResponse(
+        {"state": job.shown_state, "active": job.is_active, "progress": job.progress}
+    )
 
 
 @require_POST

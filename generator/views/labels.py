@@ -3,14 +3,25 @@
 from generator.jobs.contract import Json
 from generator.models import Job
 from generator.wording import current_language
-from mldatagen.formats.log import statistics_rows
-from mldatagen.plots import bars
+from mldatagen.formats.log import label_tables, statistics_rows
+from mldatagen.plots import bars, heat_map
 
-FIGURES = {"frequencies.svg": bars.label_frequencies, "label-counts.svg": bars.rows_by_label_count}
+FIGURES = {
+    "frequencies.svg": bars.label_frequencies,
+    "label-counts.svg": bars.rows_by_label_count,
+    "cooccurrence.svg": heat_map.cooccurrence,
+}
+LABELS_ON_PAGE = 50
 
 
-def page_context(job: Job) -> Json:
-    return {"statistics": statistics_rows(job.result["statistics"], current_language())}
+def page_context(job: Job, names: list[str]) -> Json:
+    copies, language = job.result["statistics"], current_language()
+    by_label, sets = label_tables(copies[0], names, language)
+    return {
+        "statistics": statistics_rows(copies, language),
+        "label_table": by_label[: 1 + LABELS_ON_PAGE],
+        "set_table": sets,
+    }
 
 
 def document(job: Job, name: str) -> str | None:

@@ -9,9 +9,11 @@ from generator.jobs.contract import Json
 from generator.kinds.upload import EXPANSION
 from generator.models import Job
 from generator.views import labels
+from generator.views.generation import form_query
 from generator.wording import current_language
 from mldatagen.formats.log import SIZE_TITLES
 from mldatagen.problems import Problem
+from mldatagen.recipes import resembling
 
 
 def form_page(request: HttpRequest) -> HttpResponse:
@@ -31,6 +33,7 @@ def summary(job: Job) -> str:
 
 def page_context(job: Job) -> Json:
     language, sizes = current_language(), job.parameters
+    like = resembling(sizes, job.result["statistics"][0])
     return {
         "sizes": [
             (language.say(title), language.digits(f"{sizes[key]:,}"))
@@ -38,7 +41,10 @@ def page_context(job: Job) -> Json:
             if sizes[key]
         ],
         "remarks": [Problem(**each).message(language) for each in job.result["remarks"]],
-        **labels.page_context(job),
+        "resemble_query": form_query({**like, "strategy": "hyperspheres", "name": job.title}),
+        **labels.page_context(
+            job, [f"{n}. {name}" for n, name in enumerate(job.result["label_names"], 1)]
+        ),
     }
 
 

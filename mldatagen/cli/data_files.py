@@ -5,7 +5,7 @@ import sys
 
 from mldatagen.datasets import Dataset
 
-FORMATS = "ARFF (Mulan or MEKA), CSV, MATLAB, NumPy or zip"
+FORMATS = "ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy or zip"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import json
 
 from mldatagen.cli import data_files
 from mldatagen.cli.tables import print_table
-from mldatagen.formats.log import SIZE_TITLES, statistics_rows
+from mldatagen.formats.log import SIZE_TITLES, label_tables, statistics_rows
 from mldatagen.language import ENGLISH
 
 EXAMPLES = """\
@@ -31,10 +31,7 @@ def run(options: argparse.Namespace) -> None:
         return
     print_table([(title, str(sizes[key])) for key, title in SIZE_TITLES.items() if sizes[key]])
     print()
-    frequencies = zip(
-        dataset.label_names, *(copy["label_frequencies"] for copy in copies), strict=True
-    )
-    by_label = [
-        [f"Frequency of {name}", *map("{:.4f}".format, shares)] for name, *shares in frequencies
-    ]
-    print_table([*statistics_rows(copies, ENGLISH), *by_label])
+    print_table(statistics_rows(copies, ENGLISH))
+    for rows in label_tables(copies[0], dataset.label_names, ENGLISH):
+        print()
+        print_table(rows)

@@ -6,22 +6,18 @@ from typing import Any
 
 from mldatagen.cli.generate import OPTIONS
 from mldatagen.formats.log import as_typed
-from mldatagen.parameters import DEFAULTS, default_min_radius
+from mldatagen.output import OUTPUT_READERS
+from mldatagen.recipes import beyond_defaults
 
 
-def beyond_defaults(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    defaults = DEFAULTS | {
-        "noise": list(DEFAULTS["noise"]),
-        "min_radius": default_min_radius(parameters["n_labels"]),
-    }
-    return {
-        name: parameters[name] for name in OPTIONS if parameters.get(name) != defaults.get(name)
-    }
+def _options(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    needed = beyond_defaults(parameters)
+    return {name: needed[name] for name in OPTIONS if name in needed}
 
 
 def command_line(parameters: Mapping[str, Any]) -> str:
     words = ["mldatagen", "generate", parameters["strategy"]]
-    for name, values in beyond_defaults(parameters).items():
+    for name, values in _options(parameters).items():
         option = OPTIONS[name][0]
         for text in map(as_typed, values if isinstance(values, list) else [values]):
             words += [f"{option}={text}"] if text.startswith("-") else [option, text]
@@ -29,6 +25,8 @@ def command_line(parameters: Mapping[str, Any]) -> str:
 
 
 def python_call(parameters: Mapping[str, Any]) -> str:
-    keywords = [f"{name}={value!r}" for name, value in beyond_defaults(parameters).items()]
+    keywords = [f"{name}={value!r}" for name, value in _options(parameters).items()]
     arguments = ", ".join([repr(parameters["strategy"]), *keywords])
+    if _options(parameters).keys() & OUTPUT_READERS:
+        return f"import mldatagen\npath = mldatagen.export('.', {arguments})"
     return f"import mldatagen\ndata = mldatagen.generate({arguments})"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mldatagen import __version__
-from mldatagen.cli import describe, evaluate, generate, reproduce
+from mldatagen.cli import describe, evaluate, generate, reproduce, sweep
 from mldatagen.problems import InputError
 
 BAD_INPUT = 2
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="mldatagen", description="Synthetic multi-label data sets.")
     parser.add_argument("--version", action="version", version=f"mldatagen {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in (generate, describe, evaluate, reproduce):
+    for module in (generate, sweep, describe, evaluate, reproduce):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2],
             help=module.__doc__,

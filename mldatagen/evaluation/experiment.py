@@ -9,7 +9,7 @@ import numpy as np
 from mldatagen import learners
 from mldatagen.datasets import Dataset, Labels
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
-from mldatagen.evaluation.plans import Plan, read_plan
+from mldatagen.evaluation.plans import Plan, Size, read_plan
 from mldatagen.evaluation.scores import CEILING, Score, distinct_names
 from mldatagen.learner_table import LEARNERS, LearnerChoice
 from mldatagen.learners.base import Learner
@@ -49,7 +49,7 @@ def run_all(
 ) -> list[Score]:
     memory = available_memory()
     for dataset in datasets:
-        plan.check_size(dataset.name, len(dataset.X), dataset.n_train, memory)
+        plan.checked_seconds(Size.of(dataset), memory)
     names = distinct_names([dataset.name for dataset in datasets])
     return run(zip(names, datasets, strict=True), len(names), plan, threads, progress)
 

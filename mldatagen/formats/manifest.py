@@ -5,20 +5,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from mldatagen.formats.rows_text import decimal_rows
-from mldatagen.parameters import Parameters, read_parameters
-from mldatagen.problems import refusal
+from mldatagen.output import Output, read_request
+from mldatagen.parameters import Parameters
+from mldatagen.problems import InputError, refusal
 from mldatagen.statistics import Statistics
 from mldatagen.synthesis.blueprint import Blueprint
+from mldatagen.typed_values import is_blank
 
 FORMAT_VERSION = 1
 
 Manifest = dict[str, Any]
 
 
-def build_manifest(blueprint: Blueprint, statistics: Sequence[Statistics]) -> Manifest:
+def build_manifest(
+    blueprint: Blueprint, output: Output, statistics: Sequence[Statistics]
+) -> Manifest:
     return {
         "format_version": FORMAT_VERSION,
         "parameters": blueprint.parameters.as_json(),
+        "output": output.as_json(),
         "centers": blueprint.shapes.centers,
         "radii": blueprint.shapes.radii.tolist(),
         "balance": blueprint.shapes.balance.tolist(),
@@ -37,14 +42,18 @@ def manifest_text(manifest: Manifest) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def parameters_in(data: bytes) -> Parameters:
+def request_in(data: bytes) -> tuple[Parameters, Output]:
     try:
         manifest = json.loads(data)
-        version, given = int(manifest["format_version"]), dict(manifest["parameters"])
-    except (KeyError, RecursionError, TypeError, ValueError):
+        if (version := int(manifest["format_version"])) > FORMAT_VERSION:
+            raise refusal("newer_manifest", value=version)
+        if "sweep" in manifest:
+            raise refusal("sweep_manifest")
+        given = {**manifest["parameters"], **manifest.get("output", {})}
+    except InputError:
+        raise
+    except (KeyError, OverflowError, RecursionError, TypeError, ValueError):
         raise refusal("not_a_manifest") from None
-    if version > FORMAT_VERSION:
-        raise refusal("newer_manifest", value=version)
-    if given.get("seed") is None:
+    if is_blank(given.get("seed")):
         raise refusal("not_a_manifest")
-    return read_parameters(given)
+    return read_request(given)

@@ -2,6 +2,9 @@
 
 import re
 
+from mldatagen.formats.parts import Part
+from mldatagen.formats.text_files import write_rows
+from mldatagen.formats.zip_writer import ZipWriter
 from mldatagen.parameters import Parameters
 
 
@@ -32,3 +35,11 @@ def labels_xml(parameters: Parameters) -> str:
         "</labels>",
     ]
     return "\n".join(lines) + "\n"
+
+
+def write(archive: ZipWriter, part: Part, suffix: str) -> None:
+    parameters = part.parameters
+    headers = [arff_header(relation, parameters) for relation in part.titles(parameters.name)]
+    write_rows(archive, part, suffix, headers)
+    for stem in part.stems:
+        archive.add(f"{stem}.xml", labels_xml(parameters))

@@ -18,6 +18,10 @@ def archive_name(parameters: Parameters) -> str:
     return f"{tool}_{parameters.n_relevant}_{parameters.n_irrelevant}_{parameters.n_redundant}.zip"
 
 
+def sweep_name(name: str) -> str:
+    return f"{safe_stem(name)}_sweep.zip"
+
+
 def safe_stem(name: str) -> str:
     """Letters, digits, dots and dashes of any script; every other run becomes an underscore."""
     stem = re.sub(r"[^\w.-]+|\.{2,}", "_", name)

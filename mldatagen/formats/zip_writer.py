@@ -25,14 +25,14 @@ _LAST_DEFLATE_BLOCK = b"\x03\x00"
 _FIXED_DATE = 1 << 5 | 1  # 1980-01-01, so that the same data gives the same zip.
 _MADE_ON_UNIX = 3 << 8
 _READABLE_FILE = 0o100644 << 16
-_SPOOL_IN_MEMORY = 1 << 20
+_BYTES_IN_MEMORY = 1 << 20
 
 
 @dataclass(frozen=True)
 class Piece:
-    """Part of a deflate stream. It ends on a flush, so pieces can be joined."""
+    """Part of a member. A deflated one ends on a flush, so that pieces can be joined."""
 
-    deflated: bytes
+    data: bytes | memoryview
     size: int
     crc: int
 
@@ -43,24 +43,29 @@ def deflate(data: bytes | memoryview) -> Piece:
     return Piece(deflated, len(data), isal_zlib.crc32(data))
 
 
+def stored(data: bytes | memoryview) -> Piece:
+    return Piece(data, len(data), isal_zlib.crc32(data))
+
+
 class Member:
-    def __init__(self, name: str, most_bytes: int, file: IO[bytes]) -> None:
+    def __init__(self, name: str, most_bytes: int, file: IO[bytes], deflated: bool) -> None:
+        self._deflated = deflated
         self.name = name.encode()
         self.file = file
         # The local header's length must be fixed now. Deflate can add a little to random bytes.
         self._large = most_bytes * 1.1 >= ZIP64_FROM
-        self._size = self._deflated_size = self._crc = 0
+        self._size = self._written = self._crc = 0
         self.offset = file.tell()
         file.write(self._local_header())
 
     def write(self, piece: Piece) -> None:
-        self.file.write(piece.deflated)
+        self.file.write(piece.data)
         self._crc = isal_zlib.crc32_combine(self._crc, piece.crc, piece.size)
         self._size += piece.size
-        self._deflated_size += len(piece.deflated)
+        self._written += len(piece.data)
 
     def finish(self) -> None:
-        self._deflated_size += self.file.write(_LAST_DEFLATE_BLOCK)
+        self._written += self.file.write(_LAST_DEFLATE_BLOCK * self._deflated)
         self.file.seek(self.offset)
         self.file.write(self._local_header())
         self.file.seek(0, os.SEEK_END)
@@ -69,17 +74,24 @@ class Member:
         """The fields that both headers share, and the Zip64 extra field."""
         count = len(zip64_values)
         extra = struct.pack(f"<2H{count}Q", 1, 8 * count, *zip64_values) if count else b""
-        sizes = (_SEE_ZIP64, _SEE_ZIP64) if count else (self._deflated_size, self._size)
-        start = (45 if count else 20, _UTF8_NAMES, _DEFLATED, 0, _FIXED_DATE, self._crc)
+        sizes = (_SEE_ZIP64, _SEE_ZIP64) if count else (self._written, self._size)
+        start = (
+            45 if count else 20,
+            _UTF8_NAMES,
+            _DEFLATED * self._deflated,
+            0,
+            _FIXED_DATE,
+            self._crc,
+        )
         return struct.pack("<5H3L2H", *start, *sizes, len(self.name), len(extra)), extra
 
     def _local_header(self) -> bytes:
-        fields, extra = self._description([self._size, self._deflated_size] if self._large else [])
+        fields, extra = self._description([self._size, self._written] if self._large else [])
         return b"PK\3\4" + fields + self.name + extra
 
     def directory_entry(self) -> bytes:
         zip64 = self._large or self.offset >= ZIP64_FROM
-        values = [self._size, self._deflated_size, self.offset] if zip64 else []
+        values = [self._size, self._written, self.offset] if zip64 else []
         fields, extra = self._description(values)
         start = struct.pack("<4sH", b"PK\1\2", _MADE_ON_UNIX | 45)
         place = struct.pack("<3H2L", 0, 0, 0, _READABLE_FILE, _SEE_ZIP64 if zip64 else self.offset)
@@ -105,13 +117,13 @@ class ZipWriter:
                 self.finish_members()
                 self._write_directory()
 
-    def open(self, name: str, most_bytes: int) -> Member:
-        file = self._file
-        if self._open:
-            file = self._spools.enter_context(
-                tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY, dir=str(self.scratch))  # noqa: SIM115
-            )
-        self._open.append(Member(name, most_bytes, file))
+    def spool(self) -> IO[bytes]:
+        """A file without a name, so that no crash can leave it behind."""
+        return tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(self.scratch))
+
+    def open(self, name: str, most_bytes: int, *, deflated: bool = True) -> Member:
+        file = self._spools.enter_context(self.spool()) if self._open else self._file
+        self._open.append(Member(name, most_bytes, file, deflated))
         return self._open[-1]
 
     def finish_members(self) -> None:
@@ -120,7 +132,7 @@ class ZipWriter:
             if member.file is not self._file:
                 member.offset = self._file.tell()
                 member.file.seek(0)
-                shutil.copyfileobj(member.file, self._file, 1 << 20)
+                shutil.copyfileobj(member.file, self._file, _BYTES_IN_MEMORY)
                 member.file.close()
         self._finished += self._open
         self._open = []
@@ -130,6 +142,16 @@ class ZipWriter:
         self.finish_members()
         data = text.encode()
         self.open(name, len(data)).write(deflate(data))
+
+    def add_file(self, name: str, file: IO[bytes], size: int | None = None) -> None:
+        """The same for bytes that would hardly deflate. With `size`, the file need not seek."""
+        self.finish_members()
+        if size is None:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(0)
+        member = self.open(name, size, deflated=False)
+        while data := file.read(_BYTES_IN_MEMORY):
+            member.write(stored(data))
 
     def _write_directory(self) -> None:
         start, count = self._file.tell(), len(self._finished)

@@ -10,28 +10,30 @@ from pathlib import Path, PurePosixPath
 
 from mldatagen.datasets import Dataset
 from mldatagen.formats import names
-from mldatagen.formats.manifest import parameters_in
+from mldatagen.formats.manifest import request_in
+from mldatagen.formats.zip_reader import open_zip, read_member
+from mldatagen.output import FORMATS
 from mldatagen.problems import excerpt, refusal
 from mldatagen.reading.arff import is_arff, read_arff
 from mldatagen.reading.delimited import read_delimited
 from mldatagen.reading.labels import LabelChoice, names_in_xml, read_label_choice
 from mldatagen.reading.matrices import read_matlab, read_npz
+from mldatagen.reading.parquet import read_parquet
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import with_test_rows
-from mldatagen.reading.zips import open_zip, read_member
 from mldatagen.typed_values import is_blank
 
 File = str | os.PathLike[str]
 GivenLabels = int | str | Sequence[str] | None
 
-_DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".mat", ".npz")
+_DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".mat", ".npz", ".parquet")
 _PART = re.compile(r"[-_. ]?(train|test)$", re.IGNORECASE)
 
 
 def load(
     path: File, *, xml: File | None = None, labels: GivenLabels = None, test: File | None = None
 ) -> Dataset:
-    """Read Mulan's or MEKA's ARFF, CSV, MATLAB, NumPy's .npz, or a zip.
+    """Read Mulan's or MEKA's ARFF, CSV, Parquet, MATLAB, NumPy's .npz, or a zip.
 
     `labels` is the labels' names, or how many columns at the end they are; `xml` is Mulan's file.
     With neither, an ARFF file's labels come from the XML beside it, or from MEKA's `-C`.
@@ -77,6 +79,8 @@ def _read(source: Source, choice: LabelChoice | None, limits: Limits) -> Dataset
     with source.named_in_problems():
         if source.data.startswith(b"MATLAB"):
             return read_matlab(source, limits)
+        if source.data.startswith(b"PAR1"):
+            return read_parquet(source, choice, limits)
         if source.data.startswith((b"PK\3\4", b"PK\5\6")):
             with open_zip(io.BytesIO(source.data)) as archive:
                 return _read_zip(source, archive, choice, limits)
@@ -104,10 +108,10 @@ def _read_zip(
         return Source(name, read_member(archive, paths[name]), in_zip=True)
 
     if names.MANIFEST in paths:
-        parameters = parameters_in(member(names.MANIFEST).data)
-        stem = names.safe_stem(parameters.name)
+        parameters, output = request_in(member(names.MANIFEST).data)
+        stem, suffix = names.safe_stem(parameters.name), FORMATS[output.formats[0]].suffix
         clean, *noisy = (
-            _read(member(f"{stem}{names.noise_suffix(level)}.arff"), parameters.n_labels, limits)
+            _read(member(stem + names.noise_suffix(level) + suffix), parameters.n_labels, limits)
             for level in (0, *parameters.noisy_levels)
         )
         copies = dict(zip(parameters.noisy_levels, (each.Y for each in noisy), strict=True))

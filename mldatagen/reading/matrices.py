@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mldatagen.datasets import Dataset
+from mldatagen.formats.zip_reader import read_member
 from mldatagen.problems import refusal
 from mldatagen.reading.labels import as_labels
 from mldatagen.reading.matlab import matlab_arrays
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import with_test_rows
-from mldatagen.reading.zips import read_member
 
 _TEST = "test_data", "test_target"
 _PAIRS = ("train_data", "train_target"), ("data", "target"), ("x", "y")

@@ -7,9 +7,9 @@ import numpy as np
 
 from mldatagen.parameters import Parameters
 from mldatagen.synthesis import hypercubes
-from mldatagen.synthesis.grid import UNIT, Coordinates, Flags, Integers
+from mldatagen.synthesis.grid import UNIT, Coordinates, Flags, Floats, Integers
 from mldatagen.synthesis.order import RowOrder
-from mldatagen.synthesis.shapes import draw_shapes
+from mldatagen.synthesis.shapes import Shapes
 from mldatagen.synthesis.strategies import STRATEGIES
 from mldatagen.synthesis.streams import Purpose, Stream
 
@@ -19,32 +19,38 @@ CELLS_PER_BLOCK = 1 << 19
 
 @dataclass(frozen=True)
 class Block:
-    rows: range
     features: Coordinates  # (rows, n_features), in millionths
     labels: dict[float, Flags]  # (rows, n_labels) for each noise level; the clean ones at 0
 
+    def values(self, out: Floats | None = None) -> Floats:
+        """The features as numbers, row after row."""
+        out = np.empty(self.features.shape) if out is None else out
+        out[:] = self.features
+        out /= UNIT
+        return out
+
 
 class Blueprint:
-    def __init__(self, parameters: Parameters) -> None:
+    def __init__(self, parameters: Parameters, shapes: Shapes) -> None:
         self.parameters = parameters
-        self.shapes = draw_shapes(parameters)
+        self.shapes = shapes
         self.redundant_sources = _choose_sources(parameters)
         self.levels = (0.0, *parameters.noisy_levels)
         strategy = STRATEGIES[parameters.strategy]
         self._sample = strategy.samplers[parameters.sampling]
-        self._label = strategy.labeller(self.shapes.grid_centers, self.shapes.reaches)
+        self.label = strategy.labeller(self.shapes.grid_centers, self.shapes.reaches)
         self._grid_radii = self.shapes.reaches + 0.5
         self.order = RowOrder(Stream(parameters.seed, Purpose.ORDER), self.shapes.balance)
         self._points = Stream(parameters.seed, Purpose.POINTS)
         self._irrelevant = Stream(parameters.seed, Purpose.IRRELEVANT)
         self._noise = Stream(parameters.seed, Purpose.NOISE)
 
-    def block_rows(self) -> list[range]:
-        """The rows of each block. The data does not depend on where they are cut."""
-        size = self.parameters.n_samples
-        cells = size * (self.parameters.n_features + self.parameters.n_labels)
-        step = math.ceil(size / math.ceil(cells / CELLS_PER_BLOCK))
-        return [range(start, min(start + step, size)) for start in range(0, size, step)]
+    def block_rows(self, rows: range | None = None) -> list[range]:
+        """The rows, by default all, cut into blocks. The data does not depend on the cuts."""
+        rows = rows or range(self.parameters.n_samples)
+        cells = len(rows) * (self.parameters.n_features + self.parameters.n_labels)
+        step = math.ceil(len(rows) / math.ceil(cells / CELLS_PER_BLOCK))
+        return [rows[start : start + step] for start in range(0, len(rows), step)]
 
     def points(self, rows: range) -> Coordinates:
         """The relevant features, one column for each row."""
@@ -60,7 +66,7 @@ class Blueprint:
             self._irrelevant, rows, self.parameters.n_irrelevant, UNIT + 0.5
         )
         features = np.concatenate([points, irrelevant, points[self.redundant_sources]])
-        return Block(rows, features.T, self._with_noise(rows, self._label(points)))
+        return Block(features.T, self._with_noise(rows, self.label(points)))
 
     def _with_noise(self, rows: range, clean: Flags) -> dict[float, Flags]:
         labels = {0.0: clean}

@@ -28,6 +28,7 @@ class Shapes:
 
 def draw_shapes(parameters: Parameters) -> Shapes:
     seed, n_labels = parameters.seed, parameters.n_labels
+    assert parameters.min_radius and parameters.max_radius  # noqa: PT018
     allowed = reaches_between(parameters.min_radius, parameters.max_radius)
     reaches = allowed.start + below(Stream(seed, Purpose.RADII).first(n_labels), len(allowed))
     sample = STRATEGIES[parameters.strategy].samplers[parameters.sampling]

@@ -24,6 +24,8 @@ class Purpose(IntEnum):
     REDUNDANT = 5
     NOISE = 6
     FOLDS = 7
+    PILOT = 8
+    SWEEP = 9
 
 
 class Stream:

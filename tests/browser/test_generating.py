@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.archives import check_labels, manifest_of
+import mldatagen
+from tests.archives import arff_checksum, check_labels, manifest_of, member
 
 TYPED = {
     "Atributos Relevantes": "10",
@@ -85,3 +86,30 @@ def test_in_english_on_a_phone(open_site):
         expect(image).not_to_have_js_property("naturalWidth", 0)
     page.get_by_role("button", name="Copy").first.click()
     assert page.evaluate("navigator.clipboard.readText()").startswith("mldatagen generate")
+
+
+def test_dropping_a_zip_on_the_form_gives_the_same_data(open_site, tmp_path):
+    original = mldatagen.export(tmp_path, "hypercubes", n_relevant=2, n_labels=3, n_samples=20)
+    page = open_site()
+    script = """(bytes) => {
+        const files = new DataTransfer();
+        files.items.add(new File([new Uint8Array(bytes)], "a.zip"));
+        return files;
+    }"""
+    files = page.evaluate_handle(script, list(original.read_bytes()))
+    page.dispatch_event("#form", "drop", {"dataTransfer": files})
+    assert arff_checksum(downloaded(page).path()) == arff_checksum(original)
+
+
+def test_a_sweep_with_its_plot(open_site):
+    page = open_site(viewport={"width": 360, "height": 700})
+    page.get_by_role("link", name="Varredura").click()
+    page.get_by_label("Método").select_option(label="Ambos")
+    for label, text in (TYPED | {"Número de Rótulos (q)": "4; 8; 16"}).items():
+        page.get_by_label(label).fill(text)
+    page.get_by_text("Avaliar cada conjunto").click()
+    page.get_by_label("BRkNN-b").check()
+    press(page, "Gerar")
+    assert member(downloaded(page, "Baixar os CDs").path(), "index.csv").count("\n") == 7
+    expect(page.get_by_role("img", name="Medida F micro")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import arff
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
@@ -252,10 +253,11 @@ def test_a_bad_file_gets_its_line_and_cause(case):
         SEMICOLONS,
         VARIATIONS["zip"],
         npz(X=X, Y=Y),
+        pd.DataFrame(np.hstack([X, Y])).rename(columns=str).to_parquet(),
         matlab(False, X=scipy.sparse.csc_array(X), Y=Y),
         matlab(X=X, Y=Y),
     ],
-    ids=["arff", "sparse", "csv", "semicolons", "zip", "npz", "matlab", "compressed"],
+    ids=["arff", "sparse", "csv", "semicolons", "zip", "npz", "parquet", "matlab", "compressed"],
 )
 def test_a_damaged_file_is_read_or_refused(whole):
     chance, whole = random.Random(0), whole.encode() if isinstance(whole, str) else whole

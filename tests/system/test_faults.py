@@ -18,7 +18,7 @@ import psycopg
 import pytest
 
 import mldatagen
-from tests.archives import arff_checksum, check_labels
+from tests.archives import arff_checksum, check_labels, member
 from tests.processes import REPORT_FORM, ROOT, Visitor, free_port, wait_for
 from tests.servers import Stack
 
@@ -92,6 +92,17 @@ def test_a_killed_evaluation_reruns(sqlite_stack):
     kill_pool(worker)
     assert visitor.outcome(job) == "done"
     assert visitor.page(job + "results.csv").count("CD_Teste,brknn,") == 18
+
+
+def test_a_sweep_outlives_one_of_its_workers(stack, tmp_path):
+    visitor, doomed, _ = stack.open(), stack.start_worker(), stack.start_worker()
+    wait_for(lambda: health(visitor)[1]["workers"] == 2)
+    form = REPORT_FORM | {"n_relevant": "5; 10", "repetitions": 300, "seed": 1}
+    wait_until_under_way(visitor, job := visitor.post("/sweep", **form))
+    doomed.kill()
+    found, expected = visitor.archive(job), mldatagen.sweep(tmp_path / "expected", **form)
+    assert member(found, "index.csv") == member(expected, "index.csv")
+    wait_for(lambda: len(stack.files()) == 1, seconds=10)
 
 
 def test_a_worker_frozen_past_its_lease_changes_nothing(stack, slow_checksum):

@@ -1,11 +1,15 @@
 """A seed's data is fixed for good. If a checksum fails, mend the code: never the checksum."""
 
+import os
 import subprocess
+import sys
 
+import numpy as np
 import pytest
 
 import mldatagen
 from mldatagen.cli.generate import OPTIONS
+from mldatagen.sweeps.grid import read_sweep
 from mldatagen.synthesis import blueprint
 from tests.archives import arff_checksum
 from tests.processes import PROGRAMS, REPORT_FORM, Visitor
@@ -17,6 +21,10 @@ CASES = {
     "uniform": REPORT | {"sampling": "uniform", "n_relevant": 7, "noise": "0.1;0.25"},
     "many blocks": REPORT | {"n_samples": 200_003, "seed": 2**100},
     "wide": REPORT | {"n_relevant": 301, "n_labels": 70, "n_samples": 4000, "max_radius": 0.5},
+    "targets, spheres": REPORT | {"cardinality": 2.5, "mean_ir": 9, "n_samples": 70_000},
+    "targets, cubes": REPORT | {"strategy": "hypercubes", "n_relevant": 2, "mean_ir": 1},
+    "folds": REPORT | {"folds": 3, "n_labels": 2100, "n_samples": 2100, "noise": 0},
+    "test size": REPORT | {"test_size": 0.3},
 }
 CHECKSUMS = {
     "report spheres": "5cd38bf7515708e43750b8441fffe62c252e6f361515c795fd68123e25b5a93e",
@@ -24,6 +32,10 @@ CHECKSUMS = {
     "uniform": "7f82af22c95a581a8481e43ee2c40ec6af2ca569b88838fe5875ae60213ed841",
     "many blocks": "04a48ea56539bd2a73f90562c4b88e11dcb15b825fd92ba482453264daa82343",
     "wide": "0f1a39bdd45b1ff47c71beb9710b0abd30f9220163b164811af4b5e41859b044",
+    "targets, spheres": "6c345e4a1be0bfa1715c74f98a938c65d11e83cedddf5c704a789f0028421ae2",
+    "targets, cubes": "d8345aadffcaa3921b241f59ff94dbbdd9bba9b7f4ac18b3391d01782b192018",
+    "folds": "f966c2680945288a04cbce875f3f5cee5d28f4bbf0f9ce3d96f1a19e3dfb56d3",
+    "test size": "f88f6eb48bc64daa98cb948ea60c5cfcf9c449f39fcdc5265d041721e06cf03e",
 }
 
 
@@ -52,3 +64,19 @@ def test_command_line(case, tmp_path):
 def test_site(case, site_port):
     visitor = Visitor(site_port)
     assert arff_checksum(visitor.archive(visitor.submit(**CASES[case]))) == CHECKSUMS[case]
+
+
+def test_with_the_processors_vector_instructions_turned_off(tmp_path):
+    features = " ".join(np._core._multiarray_umath.__cpu_dispatch__)
+    environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": features}
+    for case, keywords in CASES.items():
+        script = f"import mldatagen; print(mldatagen.export('.', force=True, **{keywords}))"
+        name = subprocess.check_output(
+            [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+        )
+        assert arff_checksum(tmp_path / name.strip()) == CHECKSUMS[case]
+
+
+def test_the_seeds_of_a_sweep():
+    sweep = read_sweep(REPORT | {"repetitions": 2})
+    assert [sweep.member(index).parameters.seed for index in (0, 1)] == [694343914832, 744592732338]

@@ -12,6 +12,7 @@ import mldatagen
 from generator.models import Job
 from mldatagen.plots.radar import AXES
 from tests import needs
+from tests.processes import REPORT_FORM
 
 TINY = "a;cor;p;q\n" + "".join(f"{n},5;{'xyz'[n % 3]};{n % 2};{int(n > 20)}\n" for n in range(40))
 
@@ -47,7 +48,10 @@ def test_results_are_those_of_the_library(finished, get, client):
     )
     job = finished("/evaluate", typed)
     expected = mldatagen.evaluate(
-        mldatagen.generate(**data.parameters), ["mlknn:smoothing=0.5", "prior"], seed=5, truth=True
+        mldatagen.generate(**REPORT_FORM, seed=data.parameters["seed"]),
+        ["mlknn:smoothing=0.5", "prior"],
+        seed=5,
+        truth=True,
     )
     assert results(get(job, "results.csv")) == as_rows(expected)
     page = get(job).text

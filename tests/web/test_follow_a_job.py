@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import mldatagen
+from mldatagen.output import read_request
 from tests.archives import arff_checksum, check_labels, manifest_of, member
 from tests.processes import PROGRAMS
 
@@ -84,7 +84,7 @@ def test_a_cancelled_job_never_runs(submit, work, client, get, settings):
 
 
 def test_reopening_the_form_gives_the_same_parameters(submit, get, client):
-    job = submit(sampling="uniform", **UNUSUAL)
+    job = submit(sampling="uniform", formats=["csv", "npz"], test_size="30%", **UNUSUAL)
     form = client.get("/?" + get(job).context["reopen_query"]).context["form"]
     typed = {field.name: field.value() or "" for field in form}
     assert submit(form=typed).parameters == job.parameters
@@ -99,7 +99,7 @@ def test_the_command_and_the_call_give_the_same_data(finished, get, download, tm
     )
     assert arff_checksum(tmp_path / "Hiperesferas_10_5_5.zip") == arff_checksum(download(job))
     exec(response.context["python"], names := {})
-    assert names["data"].parameters == mldatagen.generate(**job.parameters).parameters
+    assert names["data"].parameters == read_request(job.parameters)[0]
 
 
 def test_addresses_cannot_be_guessed(submit, client):

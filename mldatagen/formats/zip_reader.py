@@ -1,3 +1,5 @@
+"""Opening a zip that a user gave us."""
+
 import zipfile
 import zlib
 from collections.abc import Iterator

@@ -1,0 +1,52 @@
+"""Each format's whole `export`, beside its usual writer on arrays that are already in memory"""
+
+import zipfile
+from functools import partial
+
+import arff
+import numpy as np
+import scipy.io
+
+import mldatagen
+from benchmarks.timing import REPORT, against, duration, empty, header, race, row
+from mldatagen.output import FORMATS
+
+
+def with_liac_arff(path, data):
+    attributes = [(name, "NUMERIC") for name in data.feature_names + data.label_names]
+    rows = np.hstack([data.X, data.Y]).tolist()
+    path.write_text(arff.dumps({"relation": "r", "attributes": attributes, "data": rows}))
+
+
+def with_numpy(path, data):
+    with path.open("wb") as file:
+        np.savez(file, X=data.X, Y=data.Y)
+
+
+PEERS = {
+    "meka": ("liac-arff", with_liac_arff),
+    "csv": ("pandas", lambda path, data: data.to_frame().to_csv(path, index=False)),
+    "parquet": ("pandas", lambda path, data: data.to_frame().to_parquet(path)),
+    "npz": ("`savez`", with_numpy),
+    "mat": ("`savemat`", lambda path, data: scipy.io.savemat(path, {"X": data.X, "Y": data.Y})),
+}
+
+
+def write_and_zip(write, folder, data):
+    write(folder / "data", data)
+    with zipfile.ZipFile(folder / "peer.zip", "w") as archive:
+        archive.write(folder / "data", "data")
+
+
+def run(scratch):
+    keywords = REPORT | {"strategy": "hyperspheres", "n_samples": 300_000, "noise": 0}
+    data, tidy = mldatagen.generate(**keywords), partial(empty, scratch)
+    header("Format", "Ours, with generating", "Usual writer", "Alone", "With a stored zip")
+    for name, (peer, write) in PEERS.items():
+        ours, alone, zipped = race(
+            partial(mldatagen.export, scratch, formats=name, **keywords),
+            partial(write, scratch / "data", data),
+            partial(write_and_zip, write, scratch, data),
+            between=tidy,
+        )
+        row(FORMATS[name].title, duration(ours), peer, against(ours, alone), against(ours, zipped))

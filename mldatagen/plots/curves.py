@@ -1,0 +1,46 @@
+"""A measure against a swept parameter, with bars of one standard deviation."""
+
+from typing import Any
+
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.formats.log import PARAMETER_TITLES, as_typed
+from mldatagen.language import Language
+from mldatagen.plots.axes import Axes
+from mldatagen.plots.svg import colour
+
+MOST_CURVES = 10
+_LEAST_TICK_GAP = 0.07
+
+
+def _places(values: list[Any]) -> list[float]:
+    """From 0 to 1: to scale, unless they are words or would crowd together."""
+    if len(values) == 1:
+        return [0.5]
+    if not isinstance(values[0], str) and not 0 < 20 * values[0] < values[-1]:
+        return [(value - values[0]) / (values[-1] - values[0]) for value in values]
+    return [index / (len(values) - 1) for index in range(len(values))]
+
+
+def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str:
+    lines, title = curves["points"][measure], language.say(MEASURES[measure].title)
+    values = sorted({x for line in lines for x, _, _ in line})
+    place_of = dict(zip(values, _places(values), strict=True))
+    ends = [
+        mean + side * deviation for line in lines for _, mean, deviation in line for side in (-1, 1)
+    ]
+    margin = 0.05 * (max(ends) - min(ends)) or 0.05
+    axes = Axes(title, (-0.12, 1.12), (min(ends) - margin, max(ends) + margin), height=240)
+    axes.y_axis(title, language)
+    ticks: list[tuple[float, str]] = []
+    for value, place in place_of.items():
+        if not ticks or place - ticks[-1][0] >= _LEAST_TICK_GAP:
+            ticks.append((place, language.digits(as_typed(value))))
+    axes.x_axis(language.say(PARAMETER_TITLES[curves["against"]]), ticks)
+    for index, line in enumerate(lines):
+        points = [(axes.x(place_of[x]), mean, deviation) for x, mean, deviation in sorted(line)]
+        axes.line([(x, axes.y(mean)) for x, mean, _ in points], colour(index), stroke_width=2)
+        for x, mean, deviation in points:
+            axes.line([(x, axes.y(mean - deviation)), (x, axes.y(mean + deviation))], colour(index))
+            axes.add("circle", cx=x, cy=axes.y(mean), r=3, fill=colour(index))
+    axes.legend(curves["names"])
+    return str(axes)
