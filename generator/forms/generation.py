@@ -28,7 +28,7 @@ class GenerationForm(JobForm):
     )
     n_relevant = Typed("numeric", required=True, help_text=_("They decide the labels."))
     n_irrelevant = Typed("numeric", required=True, help_text=_("Pure chance. May be 0."))
-    n_redundant = Typed("numeric", required=True, help_text=_("Copies of relevant ones. May be 0."))
+    n_redundant = Typed("numeric", required=True, help_text=_("Exact copies. May be 0."))
     n_labels = Typed("numeric", required=True, help_text=_("One shape for each; at least 2."))
     n_samples = Typed("numeric", required=True, help_text=_("At least q."))
     noise = Typed(

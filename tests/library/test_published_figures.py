@@ -1,8 +1,11 @@
 """Mulan's own output on its train and test pairs, and the MLCIE paper's tables."""
 
+import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from mldatagen import evaluate, load
+from mldatagen.evaluation.measures import prediction_measures
 from mldatagen.learners import MLCIE
 from tests import needs
 
@@ -25,6 +28,8 @@ MULAN = {
     ): ".2087 .2624 .6592 .5734 .5058 .5866 .6501 .5784 .7965 1.8762 .2822 .1586",
     ("yeast", "brknn"): ".2017 .1876 .7001 .5882 .5074 .6112 .6371 .3573",
     ("yeast", "mlknn"): ".1980 .1658 .7184 .5753 .5052 .6114 .6360 .3308 .7574 6.3642 .2421 .1707",
+    ("flags", "brknn"): ".2549 .1692 .7559 .7164 .5953 .7156 .7225 .5542",
+    ("birds", "brknn"): ".0482 .4892 .5573 .5209 .5191 .5308 .1868 .0561",
 }
 YAHOO = {
     "Arts": (0.6249, 0.6252),
@@ -55,13 +60,22 @@ def test_mulan_to_four_decimals(name, learner):
         ("emotions", "brknn-a", 0.1865),
         ("emotions", "brknn-b", 0.2129),
         ("yeast", "brknn-b", 0.2131),
-        ("flags", "brknn", 0.2549),
         ("medical", "brknn", 0.0210),
-        ("birds", "brknn", 0.0482),
     ],
 )
 def test_mulan_nearly_where_ties_decide(name, learner, hamming_loss):
     assert on_mulans_split(name, learner)["hamming_loss"] == pytest.approx(hamming_loss, rel=0.04)
+
+
+def test_mulan_differs_on_medical_by_counting_every_tied_neighbour():
+    train, test = (load(needs.reference_data(f"mulan/medical-{p}.arff")) for p in ("train", "test"))
+    distances = cdist(test.X, train.X, "cityblock")
+    near = distances <= np.sort(distances)[:, 10:11]
+    found = prediction_measures(
+        test.Y, 2 * (near @ train.Y.astype(int)) > near.sum(axis=1)[:, None]
+    )
+    expected = [0.0210, 0.2744, 0.3519, 0.3240, 0.3169, 0.3310, 0.4509, 0.1880]
+    assert [round(found[column], 4) for column in COLUMNS[:8]] == expected
 
 
 def test_brknn_b_copes_with_the_unlabelled_rows_of_birds():

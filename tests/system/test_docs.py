@@ -1,5 +1,6 @@
 """The examples in the documentation run as written."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,8 @@ import sys
 
 import pytest
 
+from tests import needs
+from tests.archives import check_labels
 from tests.processes import PROGRAMS, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,3 +32,23 @@ def test_examples_run(page, tmp_path):
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
     (tmp_path / "example.py").write_text("\n".join(examples(page, "python")))
     subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
+
+
+def test_the_curl_example_runs(site_port, tmp_path):
+    needs.program("curl")
+    [script] = examples(ROOT / "docs/api.md", "sh")
+    environment = os.environ | {"SITE": f"http://127.0.0.1:{site_port}", "no_proxy": "*"}
+    printed = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment)
+    assert json.loads(printed)["kind"] == "evaluation"
+    check_labels(tmp_path / "data.zip")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+        assert (page.parent / name).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w ]", "", each).lower().replace(" ", "-") for each in headings
+            ]
