@@ -8,7 +8,7 @@ import numpy as np
 import scipy.io
 
 import mldatagen
-from benchmarks.timing import REPORT, against, duration, empty, header, race, row
+from benchmarks.timing import REPORT, against, duration, empty, header, in_new_process, race, row
 from mldatagen.output import FORMATS
 
 
@@ -50,3 +50,14 @@ def run(scratch):
             between=tidy,
         )
         row(FORMATS[name].title, duration(ours), peer, against(ours, alone), against(ours, zipped))
+
+    print()
+    header("Output", "300,000 rows", "3,000,000 rows")
+    for options in [*({"formats": name} for name in PEERS), {"folds": 3}]:
+        cells = []
+        for n_samples in (300_000, 3_000_000):
+            tidy()
+            call = f"mldatagen.export({str(scratch)!r}, **{keywords | options | {'n_samples': n_samples}})"
+            taken, memory = in_new_process("import mldatagen", call)
+            cells.append(f"{duration(taken)}, {memory:.0f} MB")
+        row(*(f"{name}={value}" for name, value in options.items()), *cells)

@@ -34,3 +34,5 @@ def run(scratch):
         partial(start, command), partial(start, [sys.executable, "-c", "import numpy"]), rounds=21
     )
     print(f"\nThe command, 1,000 rows: {duration(ours)}, {ours / numpy:.2f}× importing NumPy")
+    [large] = race(partial(start, [*command, "--samples", "1e6"]))
+    print(f"The command, 1,000,000 rows: {duration(large)}")

@@ -1,6 +1,7 @@
 """Learners and measures beside their peers"""
 
 import os
+import subprocess
 import warnings
 from functools import partial
 
@@ -13,6 +14,7 @@ from benchmarks.timing import REPORT, against, duration, header, in_new_process,
 from mldatagen.evaluation.measures import ranking_measures
 from mldatagen.learners import MLCIE, BRkNN, MLkNN
 from mldatagen.presets import PRESETS
+from tests.processes import PROGRAMS, Processes, Visitor, free_port
 
 RANKING_PEERS = (
     metrics.label_ranking_average_precision_score,
@@ -35,6 +37,21 @@ def contest(title, data, ours, theirs, rounds=3):
 def report_experiment():
     for preset in PRESETS.values():
         mldatagen.evaluate(mldatagen.generate(**preset, noise=0, seed=1))
+
+
+def through_other_interfaces(scratch):
+    forms = [preset | {"noise": 0, "seed": 1} for preset in PRESETS.values()]
+    zips = [mldatagen.export(scratch / form["name"], **form) for form in forms]
+    command = partial(subprocess.check_output, [PROGRAMS / "mldatagen", "evaluate", *zips])
+    with Processes(scratch) as processes:
+        processes.local_server(port := free_port())
+        visitor = Visitor(port)
+        ids = [visitor.submit(**form).split("/")[2] for form in forms]
+        times = race(
+            command,
+            lambda: visitor.outcome(visitor.post("/evaluate", datasets=ids, learners="brknn-b")),
+        )
+    print(f"The same as a command: {duration(times[0])}; on a warm site: {duration(times[1])}")
 
 
 def run(scratch):
@@ -65,6 +82,7 @@ def run(scratch):
     row("The four ranking measures", duration(times[0]), "sklearn's three", against(*times))
 
     print(f"\nThe report's experiment, six sets: {duration(*race(report_experiment))}")
+    through_other_interfaces(scratch)
     for n_rows in (10_000, 100_000):
         taken, memory = in_new_process(
             "import mldatagen as m; learner = m.learners.MLkNN()\n"

@@ -23,6 +23,8 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+# Failures that need not happen again. Any other comes from the parameters.
+_MISHAPS = ("disk_full", "kept_dying", "out_of_memory", "out_of_time", "unexpected")
 
 
 class Job(models.Model):
@@ -94,8 +96,9 @@ class Job(models.Model):
 
     @property
     def can_run_again(self) -> bool:
-        has_nothing = self.state in (State.FAILED, State.CANCELLED) or self.file_was_removed
-        return has_nothing and self.kind != "upload"
+        if self.state == State.FAILED:
+            return all(problem["code"] in _MISHAPS for problem in self.problems)
+        return self.state == State.CANCELLED or (self.file_was_removed and self.kind != "upload")
 
 
 class Worker(models.Model):

@@ -24,8 +24,6 @@ from mldatagen.synthesis.blueprint import Blueprint
 from mldatagen.targets.solving import blueprint_of
 from mldatagen.whole_file import whole_file
 
-_WHOLE = 100_000  # A test size counts to five decimals.
-
 
 def export(
     directory: str | os.PathLike[str],
@@ -96,15 +94,10 @@ def write_archive(
 
 
 def _parts(whole: Part, output: Output) -> Iterator[Part]:
-    if output.folds:
-        weights, prefixes = [1] * output.folds, [f"_fold{n + 1}" for n in range(output.folds)]
-    elif output.test_size:
-        weights, prefixes = [test := round(output.test_size * _WHOLE), _WHOLE - test], [""]
-    else:
-        yield whole
-        return
-    folds = stratify(whole.blueprint, weights, whole.threads, lambda *_: whole.advance(0))
     yield whole
-    for fold, prefix in enumerate(prefixes):
-        yield replace(whole, suffix=f"{prefix}-train", chosen=folds != fold)
-        yield replace(whole, suffix=f"{prefix}-test", chosen=folds == fold)
+    if output.shares:
+        folds = stratify(whole.blueprint, output.shares, whole.threads, lambda *_: whole.advance(0))
+        for fold in range(output.folds or 1):
+            prefix = f"_fold{fold + 1}" if output.folds else ""
+            yield replace(whole, suffix=f"{prefix}-train", chosen=folds != fold)
+            yield replace(whole, suffix=f"{prefix}-test", chosen=folds == fold)

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypedDict, Unpack
 
 import numpy as np
 
 from mldatagen.datasets import Dataset
+from mldatagen.output import Output
 from mldatagen.parallel import map_in_order, thread_count
 from mldatagen.parameters import READERS, Parameters, read_parameters
 from mldatagen.recipes import with_files
+from mldatagen.stratification import stratify
 from mldatagen.synthesis.blueprint import Blueprint
 from mldatagen.synthesis.grid import Floats, Integers
 from mldatagen.targets.solving import blueprint_of
@@ -107,3 +109,14 @@ def realise(blueprint: Blueprint, threads: int) -> GeneratedData:
         balance=shapes.balance,
         redundant_sources=blueprint.redundant_sources,
     )
+
+
+def as_written(blueprint: Blueprint, output: Output, threads: int) -> Dataset:
+    """What `load` would read from the zip: with a test size, training rows and then test rows."""
+    data = realise(blueprint, threads)
+    if not output.test_size:
+        return data
+    is_test = stratify(blueprint, output.shares, threads, lambda *_: None) == 0
+    order, n_train = np.argsort(is_test, kind="stable"), int(np.count_nonzero(~is_test))
+    noisy = {level: labels[order] for level, labels in data.noisy.items()}
+    return replace(data, X=data.X[order], Y=data.Y[order], noisy=noisy, n_train=n_train)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Context, Decimal
 
 
 def translatable(text: str) -> str:
@@ -10,7 +11,7 @@ def translatable(text: str) -> str:
 
 
 def _english_number(number: float) -> str:
-    return f"{number:,}" if isinstance(number, int) else f"{number:.6f}".rstrip("0").rstrip(".")
+    return f"{Decimal(str(number)).normalize(Context(prec=50)):,f}"
 
 
 @dataclass(frozen=True)

@@ -56,14 +56,14 @@ MESSAGES = {
         "Out of reach. The nearest was cardinality {cardinality} with MeanIR {mean_ir}. "
         "Ask for that, or try more rows or another seed."
     ),
+    "model_too_narrow": translatable("The file has {value} features, which leaves none relevant."),
     "model_too_sparse": translatable(
         "The file's cardinality is {value}, but every generated row has a label. Give one of 1 "
         "or more."
     ),
     # Output and sweeps
-    "test_size_range": translatable(
-        "Must be between 0 and 1; thirty per cent is 30% or {example}."
-    ),
+    "test_size_range": translatable("Must be from {least} to {most}; thirty per cent is 30%."),
+    "needs_learner": translatable("It applies only if a learner is chosen."),
     "folds_and_test_size": translatable("Give a test size or a number of folds, not both."),
     "empty_fold": translatable("There are too few rows: a training or test file would be empty."),
     "too_large_for_matlab": translatable(
@@ -75,6 +75,8 @@ MESSAGES = {
     "too_many_sets": translatable("That is {value} data sets; the limit is {limit}."),
     "sweep_manifest": translatable("This is a whole sweep. Give one of the zips inside it."),
     # Reading files
+    "xml_as_data": translatable("This is XML. Give the ARFF as the data, and this as its XML."),
+    "other_label_count": translatable("The file itself says that it has {value} labels."),
     "not_numeric": translatable("The column “{name}” is not numeric."),
     "empty_file": translatable("There are no rows of data."),
     "damaged_file": translatable("The file is damaged, or is not {format}."),
@@ -97,7 +99,7 @@ MESSAGES = {
     "bad_number": translatable("“{value}” in “{name}” is not a finite number."),
     "ambiguous_number": translatable(
         "“{value}” in “{name}” is ambiguous: its mark could be decimal or separate thousands. "
-        "Save the numbers without thousands separators."
+        "Save the file with commas between columns, and no thousands separators."
     ),
     "undeclared_value": translatable("“{value}” is not a declared value of “{name}”."),
     "too_many_categories": translatable(
@@ -127,7 +129,8 @@ MESSAGES = {
         "MATLAB v7.3 files cannot be read. In MATLAB, load it and run save('data.mat', '-v7')."
     ),
     "arrays_not_found": translatable(
-        "It needs numeric matrices named train_data and train_target, data and target, or X and Y."
+        "It needs numeric matrices named X and Y, data and target, or train_data and train_target, "
+        "with both or neither of test_data and test_target."
     ),
     "shapes_differ": translatable("“{features}” and “{name}” differ in their number of rows."),
     "zip_contents": translatable(
@@ -157,5 +160,8 @@ MESSAGES = {
     "kernel_singular": translatable(
         "The kernel matrix cannot be inverted. Lower the regularization parameter."
     ),
+    "not_a_dataset": translatable("Give what generate or load returned, or a list of them."),
+    "bad_nominal": translatable("It must list the numbers of columns, from 0 to {most}."),
+    "values_too_large": translatable("A feature is beyond ±1e150, where distances overflow."),
     "labels_not_binary": translatable("Y must be a matrix of 0 and 1, one column for each label."),
 }

@@ -9,6 +9,7 @@ from mldatagen.parameters import Parameters, read_parameters
 from mldatagen.problems import Problems, refusal
 
 MAX_FOLDS = 20
+_WHOLE = 100_000  # A test size counts to five decimals.
 MATLAB_MOST_BYTES = 2**31 - 256  # Of one variable.
 
 
@@ -41,6 +42,13 @@ class Output:
         """How many times each row is written in each format and copy."""
         return 1 + (self.folds or bool(self.test_size))
 
+    @property
+    def shares(self) -> list[int]:
+        """The proportions in which rows are dealt: to each fold, or to testing and to training."""
+        if self.test_size:
+            return [test := round(self.test_size * _WHOLE), _WHOLE - test]
+        return [1] * (self.folds or 0)
+
     def as_json(self) -> dict[str, Any]:
         splits = {name: value for name, value in vars(self).items() if value}
         return {**splits, "formats": list(self.formats)}
@@ -55,7 +63,7 @@ def _read_formats(value: object) -> tuple[str, ...]:
 
 def _read_test_size(value: object) -> float:
     if not 0.001 <= (share := typed.read_number(value)) <= 0.999:
-        raise refusal("test_size_range", example=0.3)
+        raise refusal("test_size_range", least=0.001, most=0.999)
     return share
 
 
@@ -76,6 +84,8 @@ def read_request(given: Mapping[str, object]) -> tuple[Parameters, Output]:
     if output.folds and output.test_size:
         problems.add("folds_and_test_size", "test_size")
     problems.raise_if_any()
+    if output.shares and parameters.n_samples * min(output.shares) < sum(output.shares):
+        raise refusal("empty_fold", "n_samples")
     most_rows = MATLAB_MOST_BYTES // max(8 * parameters.n_features, parameters.n_labels)
     if "mat" in output.formats and parameters.n_samples > most_rows:
         raise refusal("too_large_for_matlab", "formats", limit=most_rows)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,9 +12,11 @@ from mldatagen.formats import names
 from mldatagen.formats.manifest import request_in
 from mldatagen.formats.zip_reader import open_zip, read_member
 from mldatagen.output import Output
-from mldatagen.parameters import DEFAULTS, READERS, default_min_radius
+from mldatagen.parameters import DEFAULTS, READERS, TARGETS, default_min_radius
 from mldatagen.problems import InputError, Problems, refusal
-from mldatagen.typed_values import is_blank
+from mldatagen.typed_values import is_blank, read_count_list
+
+_EXCLUSIVE = ({"folds"}, {"test_size"}), ({"min_radius", "max_radius"}, set(TARGETS))
 
 
 def beyond_defaults(request: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,20 +69,40 @@ def with_files(given: Mapping[str, Any]) -> dict[str, Any]:
         with problems.on("from_"), Path(manifest).expanduser().open("rb") as file:
             taken = recorded_in(file)
         problems.raise_if_any()
+    for one, other in _EXCLUSIVE:
+        for given_side, taken_side in ((one, other), (other, one)):
+            if given_side & request.keys():
+                taken = {name: value for name, value in taken.items() if name not in taken_side}
     if model is not None:
-        taken |= _like(model, request)
+        taken |= _like(_loaded(model, request), request)
     return taken | request
 
 
-def _like(model: Dataset | str | os.PathLike[str], request: Mapping[str, Any]) -> dict[str, Any]:
-    if not isinstance(model, Dataset):
-        from mldatagen.reading.loading import load
+def _loaded(model: Dataset | str | os.PathLike[str], request: dict[str, Any]) -> Dataset:
+    """If a file does not say which columns are labels, `n_labels` does, and is used up."""
+    if isinstance(model, Dataset):
+        return model
+    from mldatagen.reading.loading import load
 
-        model = load(model)
+    try:
+        return load(model)
+    except InputError as error:
+        if error.problems[0].field != "labels":
+            raise
+        if "n_labels" not in request:
+            raise InputError(replace(error.problems[0], field="n_labels")) from None
+    return load(model, labels=request.pop("n_labels"))
+
+
+def _like(model: Dataset, request: Mapping[str, Any]) -> dict[str, Any]:
     taken = resembling(model.sizes(), vars(model.statistics[0]))
     if taken["cardinality"] < 1 and "cardinality" not in request:
         raise refusal("model_too_sparse", "cardinality", value=taken["cardinality"])
     for name in ("n_irrelevant", "n_redundant"):  # They count toward the model's features.
         with suppress(InputError):  # A bad value is reported with the other parameters.
-            taken["n_relevant"] = max(1, taken["n_relevant"] - READERS[name](request.get(name, 0)))
+            taken["n_relevant"] -= max(
+                map(READERS[name], read_count_list(request.get(name, 0))), default=0
+            )
+    if taken["n_relevant"] < 1 and "n_relevant" not in request:
+        raise refusal("model_too_narrow", "n_relevant", value=model.X.shape[1])
     return taken

@@ -44,7 +44,8 @@ function showDefaultRadius(output) {
 
 function refuseLargeFile(input) {
   input.addEventListener("change", () => {
-    const tooLarge = input.files[0]?.size > input.dataset.mostBytes;
+    const files = [...input.form.elements].flatMap((field) => [...(field.files ?? [])]);
+    const tooLarge = files.reduce((sum, file) => sum + file.size, 0) > input.dataset.mostBytes;
     input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
     if (!input.reportValidity()) input.value = "";
   });
@@ -59,8 +60,29 @@ function acceptDroppedManifest(form) {
     event.preventDefault();
     input.files = event.dataTransfer.files;
     input.dispatchEvent(new Event("change"));
-    if (input.files.length) form.submit();
+    if (input.files.length) form.requestSubmit();
   });
+}
+
+// Switching language, or a refused manifest, loads the page anew around the main form.
+function keepTypedValues(form) {
+  const fields = [...form.elements].filter(({ type }) => /^(text|checkbox|select)/.test(type));
+  const keyOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
+  const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
+  const kept = JSON.parse(sessionStorage.getItem(location.pathname) ?? "{}");
+  sessionStorage.removeItem(location.pathname);
+  for (const field of fields) {
+    const value = kept[keyOf(field)] ?? field[stateOf(field)];
+    if (value === field[stateOf(field)]) continue;
+    field[stateOf(field)] = value;
+    field.closest("details")?.setAttribute("open", "");
+  }
+  for (const other of document.querySelectorAll(".languages, #regeneration")) {
+    other.addEventListener("submit", () => {
+      const values = fields.map((field) => [keyOf(field), field[stateOf(field)]]);
+      sessionStorage.setItem(location.pathname, JSON.stringify(Object.fromEntries(values)));
+    });
+  }
 }
 
 function offerCopying(button) {
@@ -74,6 +96,7 @@ function offerCopying(button) {
   });
 }
 
+document.querySelectorAll("main form[novalidate]:not(#regeneration)").forEach(keepTypedValues);
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
 document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);

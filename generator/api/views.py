@@ -68,7 +68,7 @@ def _describe(request: HttpRequest, job: Job) -> Json:
         "kind": job.kind,
         "state": job.shown_state,
         "progress": job.progress,
-        "parameters": job.parameters.get("sweep") or job.parameters.get("plan") or job.parameters,
+        "parameters": _as_submitted(job),
         "errors": [_as_json(Problem(**each)) for each in job.problems],
         "url": url("api_job"),
         "page": url("job"),
@@ -79,6 +79,13 @@ def _describe(request: HttpRequest, job: Job) -> Json:
     if done and "scores" in job.result:
         found["scores"] = [vars(Score(*values)) for values in job.result["scores"]]
     return found
+
+
+def _as_submitted(job: Job) -> Json:
+    given: Json = job.parameters.get("sweep", job.parameters)
+    if job.kind == "evaluation":
+        return {"datasets": [entry["job"] for entry in given["datasets"]], **given["plan"]}
+    return given
 
 
 def _can_download(job: Job) -> bool:

@@ -31,7 +31,7 @@ class Typed(forms.Field):
     """Text as it was typed. Django's number fields would read `1.000` as 1."""
 
     def __init__(self, mode: str = "text", placeholder: Any = "", **options: Any) -> None:
-        attributes = {"inputmode": mode, "placeholder": placeholder, "autocomplete": "off"}
+        attributes = {"inputmode": mode, "placeholder": placeholder}
         super().__init__(**{"required": False, "widget": forms.TextInput(attributes), **options})
 
     def validate(self, value: object) -> None:
@@ -52,8 +52,17 @@ class Upload(forms.Field):
         return Source(value.name or "", value.read()) if isinstance(value, UploadedFile) else None
 
 
+class _Menu(forms.Select):
+    """The API allows more than a menu offers, and reopening one of its jobs should lose nothing."""
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        if value and value not in dict(self.choices):
+            self.choices = [*self.choices, (value, value)]
+        return super().get_context(name, value, attrs)
+
+
 def choice(titles: Mapping[str, Any], **options: Any) -> Typed:
-    return Typed(widget=forms.Select(choices=list(titles.items())), **options)
+    return Typed(widget=_Menu(choices=list(titles.items())), **options)
 
 
 class JobForm(forms.Form):

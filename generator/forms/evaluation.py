@@ -11,7 +11,7 @@ from generator.forms.base import JobForm, Typed, choice, localised
 from generator.jobs.contract import Json, Order
 from generator.kinds import evaluation
 from generator.models import Job
-from mldatagen.formats.log import as_typed
+from mldatagen.formats.titles import as_typed
 from mldatagen.learner_table import DEFAULT_LEARNER, LEARNERS, read_learner
 from mldatagen.typed_values import is_blank
 

@@ -12,7 +12,7 @@ from generator.jobs.contract import Json, Order
 from generator.kinds import generation
 from generator.kinds.upload import EXPANSION
 from generator.wording import current_language
-from mldatagen.formats.log import PARAMETER_TITLES, as_typed
+from mldatagen.formats.titles import PARAMETER_TITLES, as_typed
 from mldatagen.output import FORMATS, Output
 from mldatagen.problems import refusal
 from mldatagen.recipes import recorded_in

@@ -5,18 +5,24 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from generator.forms.base import Typed
+from generator.forms.base import Typed, choice
 from generator.forms.evaluation import PlanForm
 from generator.forms.generation import GenerationForm
 from generator.jobs.contract import Order
 from generator.kinds import sweep
-from mldatagen.formats.log import as_typed
-from mldatagen.sweeps.grid import LISTS
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.formats.titles import as_typed
+from mldatagen.sweeps.grid import DEFAULT_MEASURE, LISTS
 from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
 
 
 class SweepForm(GenerationForm, PlanForm):
     repetitions = Typed("numeric", "1", help_text=_("Each has its own seed."))
+    measure = choice(
+        {name: _(each.title) for name, each in MEASURES.items()},
+        label=_("Measure to plot"),
+        initial=DEFAULT_MEASURE,
+    )
     truth = Typed(widget=forms.CheckboxInput)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

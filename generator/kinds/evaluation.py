@@ -12,7 +12,8 @@ from generator.models import Job
 from mldatagen.datasets import Dataset
 from mldatagen.evaluation.plans import Size, read_plan
 from mldatagen.evaluation.scores import distinct_names
-from mldatagen.generating import realise
+from mldatagen.formats.names import archive_name
+from mldatagen.generating import as_written
 from mldatagen.output import read_request
 from mldatagen.parallel import single_threaded_blas
 from mldatagen.problems import Problems, excerpt, refusal
@@ -40,8 +41,8 @@ def order(job_ids: Sequence[str], visible: QuerySet[Job], given: Mapping[str, ob
     with problems.on():
         plan = read_plan(given)
     problems.raise_if_any()
-    data_jobs = [found[each] for each in job_ids]
-    sizes = list(map(_size, data_jobs))
+    data_jobs = sorted(found.values(), key=lambda job: job.created_at)
+    sizes = list(map(size_of, data_jobs))
     for size in sizes:
         check_fits(size)
     rows = len(plan.learners) * sum(size.n_copies for size in sizes)
@@ -50,7 +51,7 @@ def order(job_ids: Sequence[str], visible: QuerySet[Job], given: Mapping[str, ob
     for job in data_jobs:
         if job.kind == "upload" and not job.has_file:
             raise refusal("upload_is_gone", "datasets", name=job.title)
-    names = distinct_names(job.title for job in data_jobs)
+    names = _names(data_jobs)
     # Generated data is made again from its parameters, so it may outlive its job.
     datasets = [
         {"job": job.id, "name": name, "kind": job.kind, "parameters": job.parameters}
@@ -65,10 +66,21 @@ def order(job_ids: Sequence[str], visible: QuerySet[Job], given: Mapping[str, ob
     )
 
 
-def _size(job: Job) -> Size:
+def _names(jobs: Sequence[Job]) -> list[str]:
+    """Sets that share a name, as those with the default one do, are told apart by their zips'."""
+    titles = [job.title for job in jobs]
+    return distinct_names(
+        f"{job.title} {archive_name(read_request(job.parameters)[0]).removesuffix('.zip')}"
+        if job.kind == "generation" and titles.count(job.title) > 1
+        else job.title
+        for job in jobs
+    )
+
+
+def size_of(job: Job) -> Size:
     if job.kind == "upload":
         return Size(**job.parameters["size"])
-    return Size.of(read_request(job.parameters)[0])
+    return Size.planned(*read_request(job.parameters))
 
 
 def check_fits(size: Size) -> None:
@@ -79,7 +91,8 @@ def check_fits(size: Size) -> None:
 def _dataset(entry: Json, threads: int) -> Dataset:
     if entry["kind"] == "upload":
         return upload.stored_dataset(entry["job"], entry["name"])
-    return realise(blueprint_of(read_request(entry["parameters"])[0]), threads)
+    parameters, output = read_request(entry["parameters"])
+    return as_written(blueprint_of(parameters), output, threads)
 
 
 def run(job: Job, bench: Workbench) -> Json:

@@ -25,11 +25,11 @@ def order(given: Mapping[str, object]) -> Order:
     for each in sweep.combinations:
         generation.check_limits(each, sweep.output)
         if sweep.plan:
-            evaluation.check_fits(Size.of(each))
+            evaluation.check_fits(Size.planned(each, sweep.output))
     values = sum(costs.values_written(each, sweep.output) for each in sweep.combinations)
     generation.check_values(values * sweep.repetitions)
     if sweep.plan:
-        rows = len(sweep) * len(sweep.plan.learners) * Size.of(sweep.combinations[0]).n_copies
+        rows = len(sweep) * len(sweep.plan.learners) * (1 + len(sweep.combinations[0].noisy_levels))
         if rows > MAX_RESULT_ROWS:
             raise refusal("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
     seconds = estimated_seconds(sweep, settings.MEMORY_MB * 10**6)

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from generator.forms.evaluation import EvaluationForm, learner_values
 from generator.jobs.contract import Json
-from generator.kinds.evaluation import DATA_KINDS, data_jobs_among
+from generator.kinds.evaluation import DATA_KINDS, data_jobs_among, size_of
 from generator.models import Job, State
 from generator.views.finding import find_job, own_jobs, visible_jobs
 from generator.wording import current_language
@@ -33,7 +33,8 @@ def form_page(request: HttpRequest) -> HttpResponse:
     if job := form.submit(request):
         return redirect(job)
     own = own_jobs(request).filter(kind__in=DATA_KINDS, state=State.DONE)[:DATA_SETS_OFFERED]
-    offered = list(dict.fromkeys([*data_jobs_among(visible, initial["datasets"]), *own]))
+    found = dict.fromkeys([*data_jobs_among(visible, initial["datasets"]), *own])
+    offered = [job for job in found if job.kind != "upload" or job.has_file]
     return render(request, "evaluate.html", {"form": form, "offered": offered})
 
 
@@ -83,10 +84,13 @@ def _section(index: int, table: Table) -> Json:
 
 def page_context(job: Job) -> Json:
     plan = read_plan(job.parameters["plan"])
-    protocols = [
-        (entry, str(plan.protocol_for(entry["parameters"].get("n_train"))))
+    data_jobs = [
+        Job(
+            id=entry["job"], title=entry["name"], kind=entry["kind"], parameters=entry["parameters"]
+        )
         for entry in job.parameters["datasets"]
     ]
+    protocols = [(data, str(plan.protocol_for(size_of(data).n_train))) for data in data_jobs]
     found = tables(_scores(job)) if job.state == State.DONE else []
     return {
         "plan": plan,

@@ -14,11 +14,11 @@ from generator.jobs.contract import Json
 from generator.models import Job, State
 from generator.views import labels
 from generator.views.finding import own_jobs
-from generator.views.parameters import parameter_rows
 from generator.wording import current_language
 from mldatagen.cli import equivalents
 from mldatagen.formats import names
-from mldatagen.formats.log import SOLVER_NOTE, as_typed, log_text, target_rows
+from mldatagen.formats.log import log_text
+from mldatagen.formats.titles import SOLVER_NOTE, as_typed, parameter_rows, target_rows
 from mldatagen.output import read_request
 from mldatagen.parameters import READERS, shown_min_radius
 from mldatagen.plots.scatter import scatter
@@ -87,7 +87,7 @@ def page_context(job: Job) -> Json:
     parameters = job.parameters
     context: Json = {
         "strategy": STRATEGIES[parameters["strategy"]],
-        "parameters": parameter_rows(parameters),
+        "parameters": parameter_rows(parameters, current_language()),
         "reopen_query": form_query(beyond_defaults(parameters)),
         "command": equivalents.command_line(parameters),
         "python": equivalents.python_call(parameters),

@@ -3,7 +3,7 @@
 from generator.jobs.contract import Json
 from generator.models import Job
 from generator.wording import current_language
-from mldatagen.formats.log import label_tables, statistics_rows
+from mldatagen.formats.titles import label_tables, statistics_rows
 from mldatagen.plots import bars, heat_map
 
 FIGURES = {

@@ -9,11 +9,10 @@ from generator.forms.sweep import SweepForm
 from generator.jobs.contract import Json
 from generator.models import Job, State
 from generator.views.finding import find_job
-from generator.views.parameters import parameter_rows, shown
 from generator.wording import current_language
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.formats.log import PARAMETER_TITLES, STATISTIC_TITLES
 from mldatagen.formats.names import sweep_name
+from mldatagen.formats.titles import PARAMETER_TITLES, STATISTIC_TITLES, parameter_rows, shown
 from mldatagen.plots.curves import curves_plot
 
 
@@ -34,14 +33,17 @@ def summary(job: Job) -> str:
 
 def page_context(job: Job) -> Json:
     language, given, swept = current_language(), job.parameters["sweep"], job.parameters["swept"]
-    context: Json = {"parameters": parameter_rows(given), "download_name": download_name(job)}
+    context: Json = {
+        "parameters": parameter_rows(given, language),
+        "download_name": download_name(job),
+    }
     if job.state == State.DONE:
         titles = [PARAMETER_TITLES[name] for name in (*swept, "seed")]
         titles += [STATISTIC_TITLES["cardinality"], "MeanIR"]
         context["index"] = [["#", *map(language.say, titles)]] + [
             [
                 row["set"],
-                *(shown(name, row[name]) for name in (*swept, "seed")),
+                *(shown(name, row[name], language) for name in (*swept, "seed")),
                 *(
                     language.digits(f"{row[f'achieved_{name}']:.3f}")
                     for name in ("cardinality", "mean_ir")

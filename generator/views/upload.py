@@ -11,7 +11,7 @@ from generator.models import Job
 from generator.views import labels
 from generator.views.generation import form_query
 from generator.wording import current_language
-from mldatagen.formats.log import SIZE_TITLES
+from mldatagen.formats.titles import SIZE_TITLES
 from mldatagen.problems import Problem
 from mldatagen.recipes import resembling
 

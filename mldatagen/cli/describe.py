@@ -5,7 +5,7 @@ import json
 
 from mldatagen.cli import data_files
 from mldatagen.cli.tables import print_table
-from mldatagen.formats.log import SIZE_TITLES, label_tables, statistics_rows
+from mldatagen.formats.titles import SIZE_TITLES, label_tables, statistics_rows
 from mldatagen.language import ENGLISH
 
 EXAMPLES = """\

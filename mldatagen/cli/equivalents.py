@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mldatagen.cli.generate import OPTIONS
-from mldatagen.formats.log import as_typed
+from mldatagen.formats.titles import as_typed
 from mldatagen.output import OUTPUT_READERS
 from mldatagen.recipes import beyond_defaults
 

@@ -3,14 +3,11 @@
 import argparse
 import sys
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from mldatagen.cli.progress_bar import progress_bar
-from mldatagen.datasets import Dataset
 from mldatagen.exporting import export
 from mldatagen.output import FORMATS, read_request
-from mldatagen.problems import InputError
 from mldatagen.recipes import with_files
 from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
 
@@ -68,23 +65,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--xml", metavar="FILE", help="Mulan's XML for --like, if not beside it")
 
 
-def _model(options: argparse.Namespace) -> Dataset:
-    """If the file does not say which columns are labels, they are the last --labels."""
-    from mldatagen.reading.loading import load
-
-    try:
-        return load(options.like, xml=options.xml)
-    except InputError as error:
-        if error.problems[0].field != "labels":
-            raise
-        if options.n_labels is None:
-            raise InputError(replace(error.problems[0], field="n_labels")) from None
-    return load(options.like, labels=options.n_labels)
-
-
 def run(options: argparse.Namespace) -> None:
-    given = {name: getattr(options, name) for name in ("strategy", "from_", *OPTIONS)}
-    given["like"] = options.like and _model(options)
+    given = {name: getattr(options, name) for name in ("strategy", "from_", "like", *OPTIONS)}
+    if options.like and options.xml:
+        from mldatagen.reading.loading import load
+
+        given["like"] = load(options.like, xml=options.xml)
     given = with_files(given)
     parameters, output = read_request(given)
     with progress_bar("rows") as progress:

@@ -15,6 +15,7 @@ from mldatagen.learner_table import LEARNERS, LearnerChoice
 from mldatagen.learners.base import Learner
 from mldatagen.machine import available_memory
 from mldatagen.parallel import Progress, thread_count
+from mldatagen.problems import refusal
 from mldatagen.synthesis.grid import Floats, Integers
 
 # A learner, the noise of its training labels, and that of the labels it is scored against.
@@ -22,7 +23,7 @@ Trial = tuple[str, float, float]
 
 
 def evaluate(
-    data: Dataset | Sequence[Dataset],
+    data: Dataset | Iterable[Dataset],
     learners: str | Sequence[str] | None = None,
     *,
     protocol: str | int | None = None,
@@ -37,8 +38,10 @@ def evaluate(
     labels, and the clean labels against the noisy ones, as the learner "ceiling".
     """
     plan = read_plan({"learners": learners, "protocol": protocol, "seed": seed, "truth": truth})
-    datasets = [data] if isinstance(data, Dataset) else data
+    datasets = list(data) if isinstance(data, Iterable) else [data]
     for dataset in datasets:
+        if not isinstance(dataset, Dataset):
+            raise refusal("not_a_dataset", "data")
         if dataset.missing_values:
             warnings.warn(f"{dataset.name}: {dataset.remarks()[-1].message()}", stacklevel=2)
     return run_all(datasets, plan, thread_count(threads))

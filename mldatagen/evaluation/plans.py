@@ -15,6 +15,7 @@ from mldatagen.learner_table import (
     check_neighbours,
     read_learner,
 )
+from mldatagen.output import Output
 from mldatagen.parameters import READERS, Parameters
 from mldatagen.problems import Problems, refusal
 
@@ -31,10 +32,13 @@ class Size:
     n_train: int | None = None
 
     @classmethod
-    def of(cls, data: Parameters | Dataset) -> "Size":
-        if isinstance(data, Parameters):
-            n_copies = 1 + len(data.noisy_levels)
-            return cls(data.name, data.n_samples, data.n_features, data.n_labels, n_copies)
+    def planned(cls, data: Parameters, output: Output) -> "Size":
+        n_train = round(data.n_samples * (1 - output.test_size)) if output.test_size else None
+        n_copies = 1 + len(data.noisy_levels)
+        return cls(data.name, data.n_samples, data.n_features, data.n_labels, n_copies, n_train)
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Size":
         width = data.X.shape[1] + sum(
             len(values) for values in data.nominal.values() if len(values) > 2
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.formats.log import copy_title
+from mldatagen.formats.titles import copy_title
 from mldatagen.language import Language
 
 CEILING = "ceiling"

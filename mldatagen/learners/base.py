@@ -30,6 +30,13 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
     def _choose(self, scores: Floats) -> Flags:
         raise NotImplementedError
 
+    def _features(self, X: ArrayLike, reset: bool) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            features: Floats = validate_data(self, _dense(X), dtype=np.float64, reset=reset)
+        if max(features.max(), -features.min()) > 1e150:
+            raise refusal("values_too_large")
+        return features
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         problems = Problems()
         for name in RULES.keys() & vars(self).keys():
@@ -38,13 +45,13 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
                     raise refusal("not_a_number", value=value)
                 RULES[name](value)
         problems.raise_if_any()
-        features, labels = validate_data(self, _dense(X), dtype=np.float64), np.asarray(_dense(y))
+        features, labels = self._features(X, reset=True), np.asarray(_dense(y))
         present = labels == 1
         if labels.ndim != 2 or not (present | (labels == 0)).all():
             raise refusal("labels_not_binary")
         if len(labels) != len(features):
             raise refusal("shapes_differ", features="X", name="Y")
-        self.classes_ = [np.arange(2)] * labels.shape[1]
+        self.classes_ = np.tile([0, 1], (labels.shape[1], 1))
         self.label_frequencies_ = present.mean(axis=0)
         self._fit(features, present)
         return self
@@ -52,7 +59,7 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
     def decision_function(self, X: ArrayLike) -> Floats:
         """A score for each label: the higher, the likelier."""
         check_is_fitted(self)
-        return self._scores(validate_data(self, _dense(X), dtype=np.float64, reset=False))
+        return self._scores(self._features(X, reset=False))
 
     def decide(self, scores: Floats) -> Labels:
         """The prediction for these scores, for callers who need both."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from mldatagen.parallel import map_in_order, thread_count
+from mldatagen.problems import refusal
 from mldatagen.synthesis.grid import Flags, Floats, Integers
 
 _DISTANCES_AT_ONCE = 1 << 21
@@ -25,6 +26,9 @@ class Scaling:
     """Numeric features span 1 over the training rows; different nominal values lie 1 apart."""
 
     def __init__(self, features: Floats, nominal: Sequence[int]) -> None:
+        columns = range(features.shape[1])
+        if any(isinstance(each, bool | np.bool_) or each not in columns for each in nominal):
+            raise refusal("bad_nominal", "nominal", most=columns[-1])
         self._categories = {column: np.unique(features[:, column]) for column in nominal}
         span = np.ptp(features, axis=0)
         span[list(nominal)] = 0

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mldatagen.formats.log import copy_title
+from mldatagen.formats.titles import copy_title
 from mldatagen.language import Language
 from mldatagen.plots.axes import Axes, round_ticks
 from mldatagen.plots.svg import colour

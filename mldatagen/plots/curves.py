@@ -3,7 +3,8 @@
 from typing import Any
 
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.formats.log import PARAMETER_TITLES, as_typed
+from mldatagen.evaluation.scores import learner_title
+from mldatagen.formats.titles import PARAMETER_TITLES, copy_title, shown
 from mldatagen.language import Language
 from mldatagen.plots.axes import Axes
 from mldatagen.plots.svg import colour
@@ -21,6 +22,18 @@ def _places(values: list[Any]) -> list[float]:
     return [index / (len(values) - 1) for index in range(len(values))]
 
 
+def _curve_title(key: list[Any], language: Language) -> str:
+    learner, against_clean, *settings = key
+    words = [learner_title(learner, language)]
+    for name, value in settings:
+        if name == "noise":
+            words.append(copy_title(value, language))
+        else:
+            title = "" if isinstance(value, str) else language.say(PARAMETER_TITLES[name]) + " "
+            words.append(title + shown(name, value, language))
+    return " · ".join(words) + (f" → {copy_title(0, language)}" if against_clean else "")
+
+
 def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str:
     lines, title = curves["points"][measure], language.say(MEASURES[measure].title)
     values = sorted({x for line in lines for x, _, _ in line})
@@ -34,7 +47,7 @@ def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str
     ticks: list[tuple[float, str]] = []
     for value, place in place_of.items():
         if not ticks or place - ticks[-1][0] >= _LEAST_TICK_GAP:
-            ticks.append((place, language.digits(as_typed(value))))
+            ticks.append((place, shown(curves["against"], value, language)))
     axes.x_axis(language.say(PARAMETER_TITLES[curves["against"]]), ticks)
     for index, line in enumerate(lines):
         points = [(axes.x(place_of[x]), mean, deviation) for x, mean, deviation in sorted(line)]
@@ -42,5 +55,5 @@ def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str
         for x, mean, deviation in points:
             axes.line([(x, axes.y(mean - deviation)), (x, axes.y(mean + deviation))], colour(index))
             axes.add("circle", cx=x, cy=axes.y(mean), r=3, fill=colour(index))
-    axes.legend(curves["names"])
+    axes.legend([_curve_title(key, language) for key in curves["names"]])
     return str(axes)

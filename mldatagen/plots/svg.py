@@ -50,7 +50,7 @@ class Drawing:
     def legend(self, names: Sequence[str]) -> None:
         """Add rows at the bottom that name each colour."""
         x = self.width
-        for index, name in enumerate(shortened(name, 50) for name in names):
+        for index, name in enumerate(shortened(name, 72) for name in names):
             width = 28 + _CHARACTER_WIDTH * len(name)
             if x + width > self.width:
                 x, self.height = 16, self.height + _LEGEND_ROW

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from mldatagen.datasets import Dataset
 from mldatagen.problems import InputError, excerpt, refusal
 from mldatagen.reading.arff_header import Attribute, flatten, read_header, unflatten
-from mldatagen.reading.cells import Cells, decimal_mark, read_label, split_rows
+from mldatagen.reading.cells import Cells, Marks, read_label, split_rows
 from mldatagen.reading.labels import LabelChoice, label_columns, loosely
 from mldatagen.reading.sources import Limits
 from mldatagen.reading.tables import assemble
@@ -37,15 +37,15 @@ def read_arff(name: str, lines: list[str], choice: LabelChoice | None, limits: L
     is_sparse = np.array([row[0] == "{" for row in rows], bool)
     dense = _dense_cells(list(compress(rows, ~is_sparse)), numbers[~is_sparse], names)
     sparse = _sparse_cells(list(compress(rows, is_sparse)), numbers[is_sparse], names)
-    mark, label_set = decimal_mark(dense), set(labels)
+    marks, label_set = Marks.of(dense, "."), set(labels)
 
     def column(index: int) -> Floats:
         attribute, is_label = attributes[index], index in label_set
         if not sparse:
-            return _values(dense[index], attribute, is_label, mark)
+            return _values(dense[index], attribute, is_label, marks)
         values = np.full(len(rows), _omitted_label(attribute) if is_label else 0.0)
         for cells in (part[index] for part in (dense, sparse) if part and len(part[index].lines)):
-            values[numbers.searchsorted(cells.lines)] = _values(cells, attribute, is_label, mark)
+            values[numbers.searchsorted(cells.lines)] = _values(cells, attribute, is_label, marks)
         return values
 
     nominal = {index: each.values for index, each in enumerate(attributes) if each.values}
@@ -104,11 +104,11 @@ def _omitted_label(attribute: Attribute) -> float:
         raise refusal("bad_label", name=excerpt(attribute.name), value=excerpt(first)) from None
 
 
-def _values(cells: Cells, attribute: Attribute, is_label: bool, mark: str | None) -> Floats:
+def _values(cells: Cells, attribute: Attribute, is_label: bool, marks: Marks) -> Floats:
     if is_label:
         return cells.convert(read_label)
     if attribute.values is None:
-        return cells.numbers(mark)
+        return cells.numbers(marks)
     codes = {loosely(value): code for code, value in enumerate(attribute.values)}
     codes |= {value: code for code, value in enumerate(attribute.values)}
 

@@ -55,10 +55,12 @@ class Cells:
         converted: Floats = np.array(values, np.float64).take(codes)
         return converted
 
-    def numbers(self, mark: str | None) -> Floats:
+    def numbers(self, marks: "Marks") -> Floats:
         with suppress(pa.ArrowInvalid):
-            if (values := self._plain_numbers(mark)) is not None and not np.isinf(values).any():
+            values = self._plain_numbers(marks.decimal)
+            if values is not None and not np.isinf(values).any():
                 return values
+        mark = marks.after(self.distinct()).decimal
         return self.convert(lambda text: read_cell(text, mark))
 
     def _plain_numbers(self, mark: str | None) -> Floats | None:
@@ -107,18 +109,35 @@ def split_rows(
     return [Cells(name, texts, lines) for name, texts in zip(names, table.columns, strict=True)]
 
 
-def decimal_mark(columns: Sequence[Cells]) -> str | None:
-    """The mark that the first rows' unambiguous numbers use; None if they use both."""
-    rows = max(10, _CELLS_SAMPLED // max(1, len(columns)))
-    sample = {text.strip() for each in columns for text in each.texts[:rows].to_pylist()}
-    endings = (_DECIMALS.search(text) for text in sample if not _AMBIGUOUS.fullmatch(text))
-    marks = set()
-    for found in filter(None, endings):
-        if found[1] not in marks and found.string.count(found[1]) == 1 and is_number(found.string):
-            marks.add(found[1])
-    if not marks:
-        return None if any("," in text and _AMBIGUOUS.fullmatch(text) for text in sample) else "."
-    return marks.pop() if len(marks) == 1 else None
+@dataclass(frozen=True)
+class Marks:
+    """The decimal marks that a file's clear numbers show, and the one to assume if none do."""
+
+    seen: frozenset[str]
+    assumed: str | None
+
+    @classmethod
+    def of(cls, columns: Sequence[Cells], assumed: str | None) -> "Marks":
+        rows = max(10, _CELLS_SAMPLED // max(1, len(columns)))
+        sample = {text.strip() for each in columns for text in each.texts[:rows].to_pylist()}
+        return cls(frozenset(), assumed).after(sample)
+
+    def after(self, texts: Iterable[str]) -> "Marks":
+        seen, assumed = set(self.seen), self.assumed
+        for text in texts:
+            if _AMBIGUOUS.fullmatch(text):
+                assumed = None if "," in text else assumed
+            elif found := _DECIMALS.search(text):
+                # A mark that comes twice groups thousands, so the other is the decimal one.
+                mark = found[1] if text.count(found[1]) == 1 else ".,".replace(found[1], "")
+                if mark not in seen and is_number(text):
+                    seen.add(mark)
+        return Marks(frozenset(seen), assumed)
+
+    @property
+    def decimal(self) -> str | None:
+        """None if it cannot be told."""
+        return self.assumed if not self.seen else min(self.seen) if len(self.seen) == 1 else None
 
 
 def read_cell(text: str, mark: str | None) -> float:
@@ -152,10 +171,9 @@ def read_label(text: str) -> float:
     raise refusal("bad_label")
 
 
-def count_label_values(texts: Iterable[str]) -> int:
-    count = 0
-    for text in texts:
-        with suppress(InputError):
-            read_label(text)
-            count += 1
-    return count
+def is_label_value(text: str) -> bool:
+    try:
+        read_label(text)
+    except InputError:
+        return False
+    return True

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,21 @@ from defusedxml import DefusedXmlException, ElementTree
 from numpy.typing import NDArray
 
 from mldatagen.datasets import Labels
-from mldatagen.problems import excerpt, refusal
+from mldatagen.parameters import MAX_LABELS
+from mldatagen.problems import Problems, excerpt, refusal
 from mldatagen.reading.sources import Source
+from mldatagen.typed_values import count_between
 
 # How many columns at the end (or, if negative, at the start), or their names.
 LabelChoice = int | list[str]
 
 
 def read_label_choice(given: int | str | Sequence[str]) -> LabelChoice:
-    if isinstance(given, int | np.integer) or re.fullmatch(r"\s*[+-]?\d{1,9}\s*", str(given)):
-        if (count := int(str(given))) < 2:
-            raise refusal("at_least", "labels", bound=2)
+    if not isinstance(given, Iterable) or re.fullmatch(r"\s*[+-]?\d+\s*", str(given)):
+        problems = Problems()
+        with problems.on("labels"):
+            count = count_between(given, 2, MAX_LABELS)
+        problems.raise_if_any()
         return count
     if isinstance(given, str):
         given = given.split(";" if ";" in given else ",")

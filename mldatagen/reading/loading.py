@@ -64,6 +64,8 @@ def read_sources(
             dataset = with_test_rows(dataset, _read(test, choice, limits))
         dataset = replace(dataset, name=_PART.sub("", dataset.name) or dataset.name)
     with source.named_in_problems():
+        if isinstance(choice, int) and choice != dataset.Y.shape[1]:
+            raise refusal("other_label_count", "labels", value=dataset.Y.shape[1])
         limits.check_shape(len(dataset.X), dataset.X.shape[1] + dataset.Y.shape[1])
     return dataset
 
@@ -110,15 +112,24 @@ def _read_zip(
     if names.MANIFEST in paths:
         parameters, output = request_in(member(names.MANIFEST).data)
         stem, suffix = names.safe_stem(parameters.name), FORMATS[output.formats[0]].suffix
-        clean, *noisy = (
-            _read(member(stem + names.noise_suffix(level) + suffix), parameters.n_labels, limits)
-            for level in (0, *parameters.noisy_levels)
-        )
-        copies = dict(zip(parameters.noisy_levels, (each.Y for each in noisy), strict=True))
-        return replace(clean, name=parameters.name, noisy=copies)
+
+        def read_copies(part: str) -> Dataset:
+            files = (
+                stem + names.noise_suffix(level) + part + suffix
+                for level in (0, *parameters.noisy_levels)
+            )
+            clean, *noisy = (_read(member(file), parameters.n_labels, limits) for file in files)
+            copies = dict(zip(parameters.noisy_levels, (each.Y for each in noisy), strict=True))
+            return replace(clean, name=parameters.name, noisy=copies)
+
+        if output.test_size:
+            return with_test_rows(read_copies("-train"), read_copies("-test"))
+        return read_copies("")
 
     files = sorted(name for name in paths if name.lower().endswith(_DATA_SUFFIXES))
     parts = {found[1].lower(): name for name in files if (found := _PART.search(Path(name).stem))}
+    if not paths:
+        raise refusal("empty_file")
     if len(files) == 1:
         first, test = files[0], None
     elif len(parts) == 2 and len(files) <= 3:  # Mulan's sets come whole, and split as well.

@@ -36,7 +36,7 @@ Element = tuple[int, memoryview]
 
 
 def matlab_arrays(data: bytes, wanted: Collection[str], limits: Limits) -> dict[str, NDArray[Any]]:
-    """Those of the wanted variables that are real matrices, by lower-case name."""
+    """Those of the wanted variables that are real matrices, by name."""
     if data.startswith(b"MATLAB 7.3"):
         raise refusal("matlab_hdf5")
     order = ">" if data[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"MI" else "<"
@@ -81,8 +81,8 @@ def _variable(
     flags = int(numbers()[0])
     if flags & 0xFF not in _NUMERIC_CLASSES or flags & _COMPLEX:
         return {}
-    shape, name = numbers().tolist(), str(next(parts)[1], "latin-1").lower()
-    if name not in wanted or len(shape) != 2:
+    shape, name = numbers().tolist(), str(next(parts)[1], "latin-1")
+    if name.lower() not in wanted or len(shape) != 2:
         return {}
     limits.check_shape(max(shape), max(1, min(shape)))
     if flags & 0xFF != _SPARSE_CLASS:

@@ -17,8 +17,8 @@ from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import with_test_rows
 
 _TEST = "test_data", "test_target"
-_PAIRS = ("train_data", "train_target"), ("data", "target"), ("x", "y")
-_NAMES = {name for pair in (*_PAIRS, _TEST) for name in pair}
+_PAIRS = ("train_data", "train_target"), ("data", "target"), ("X", "Y")
+_NAMES = {name.lower(): name for pair in (*_PAIRS, _TEST) for name in pair}
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -28,9 +28,17 @@ def read_matlab(source: Source, limits: Limits) -> Dataset:
 
 
 def read_npz(name: str, archive: zipfile.ZipFile, limits: Limits) -> Dataset:
-    members = {member.lower().removesuffix(".npy"): member for member in archive.namelist()}
-    arrays = {key: _array(read_member(archive, members[key])) for key in _NAMES & members.keys()}
-    return _dataset(name, {k: v for k, v in arrays.items() if v.ndim == 2}, limits)
+    members = {member.removesuffix(".npy"): member for member in archive.namelist()}
+    wanted = (key for key in members if key.lower() in _NAMES or key.endswith("_names"))
+    arrays = {key: _array(read_member(archive, members[key])) for key in wanted}
+    matrices = {
+        key: each for key, each in arrays.items() if each.ndim == 2 and each.dtype.kind in "biuf"
+    }
+    dataset = _dataset(name, matrices, limits)
+    for key in ("feature_names", "label_names"):
+        if key in arrays and arrays[key].shape == (len(names := getattr(dataset, key)),):
+            names[:] = map(str, arrays[key])
+    return dataset
 
 
 def _array(data: bytes) -> NDArray[Any]:
@@ -38,28 +46,33 @@ def _array(data: bytes) -> NDArray[Any]:
         array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
     except Exception:  # Its header is Python syntax, and can be wrong in many ways.
         raise refusal("damaged_file", format="NumPy") from None
-    if array.dtype.kind not in "biuf":
-        raise refusal("arrays_not_found")
     return array
 
 
-def _dataset(name: str, arrays: Arrays, limits: Limits) -> Dataset:
-    for pair in _PAIRS:
-        if arrays.keys() >= set(pair):
-            train = _part(name, arrays, *pair, limits)
-            if arrays.keys() >= set(_TEST):
-                return with_test_rows(train, _part(name, arrays, *_TEST, limits))
-            return train
-    raise refusal("arrays_not_found")
+def _dataset(name: str, found: Arrays, limits: Limits) -> Dataset:
+    arrays = {_NAMES.get(key.lower(), key): each for key, each in found.items()} | dict(found)
+    pair = next((pair for pair in _PAIRS if arrays.keys() >= set(pair)), None)
+    if pair is None or (_TEST[0] in arrays) != (_TEST[1] in arrays):
+        raise refusal("arrays_not_found")
+    # A "target" is by custom labels × rows, which decides when the shapes do not.
+    n_rows, (height, width) = len(arrays[pair[0]]), arrays[pair[1]].shape
+    by_column = width == n_rows and (height != n_rows or "target" in pair[1])
+    train = _part(name, arrays, pair, by_column, limits)
+    if _TEST[0] not in arrays:
+        return train
+    return with_test_rows(train, _part(name, arrays, _TEST, by_column, limits))
 
 
-def _part(name: str, arrays: Arrays, features_key: str, labels_key: str, limits: Limits) -> Dataset:
-    features, labels = arrays[features_key], arrays[labels_key]
-    # A "target" is by custom labels × rows, which decides when the matrix is square.
-    fitting = [each for each in (labels, labels.T) if len(each) == len(features)]
-    if not fitting:
+def _part(
+    name: str, arrays: Arrays, keys: tuple[str, str], by_column: bool, limits: Limits
+) -> Dataset:
+    features_key, labels_key = keys
+    features, labels = (
+        arrays[features_key],
+        arrays[labels_key].T if by_column else arrays[labels_key],
+    )
+    if len(labels) != len(features):
         raise refusal("shapes_differ", features=features_key, name=labels_key)
-    labels = fitting[-1 if "target" in labels_key else 0]
     (n_rows, n_features), n_labels = features.shape, labels.shape[1]
     limits.check_shape(n_rows, n_features + n_labels)
     if not n_rows:

@@ -21,14 +21,15 @@ def read_parquet(source: Source, choice: LabelChoice | None, limits: Limits) -> 
         limits.check_shape(sum(group.num_rows for group in groups), len(file.schema_arrow))
         limits.check_bytes(sum(group.total_byte_size for group in groups))
         # pandas stores an index that is not a plain range as a column.
-        fields = [each for each in file.schema_arrow if not each.name.startswith("__index_level_")]
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        fields = [each for each in file.schema_arrow if each.name not in index]
         for each in fields:
             if not any(is_of_kind(each.type) for is_of_kind in _NUMERIC):
                 raise refusal("not_numeric", name=excerpt(each.name))
         table = file.read([each.name for each in fields])
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError):
+    except (pa.ArrowException, AttributeError, OSError, TypeError, ValueError):
         raise refusal("damaged_file", format="Parquet") from None
     names = table.column_names
 

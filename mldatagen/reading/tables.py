@@ -56,12 +56,13 @@ def with_test_rows(train: Dataset, test: Dataset) -> Dataset:
             if loosely(own_name) != loosely(other_name):
                 raise refusal("columns_differ", name=excerpt(other_name or own_name))
     for column in train.nominal.keys() ^ test.nominal.keys():
-        raise refusal("columns_differ", name=excerpt(train.feature_names[column]))
+        if column in test.nominal or not np.isnan(test.X[:, column]).all():
+            raise refusal("columns_differ", name=excerpt(train.feature_names[column]))
 
     features, nominal = np.concatenate([train.X, test.X]), {}
     for column, values in train.nominal.items():
         codes = {value: code for code, value in enumerate(values)}
-        recoded = [codes.setdefault(value, len(codes)) for value in test.nominal[column]]
+        recoded = [codes.setdefault(value, len(codes)) for value in test.nominal.get(column, [])]
         cells = features[len(train.X) :, column]
         known = ~np.isnan(cells)
         cells[known] = np.take(recoded, cells[known].astype(int))

@@ -12,7 +12,7 @@ from mldatagen.evaluation.plans import Plan, read_plan
 from mldatagen.formats import names
 from mldatagen.output import Output, read_request
 from mldatagen.parameters import READERS, Parameters, draw_seed
-from mldatagen.problems import InputError, Problems, refusal
+from mldatagen.problems import InputError, Problem, Problems, refusal
 from mldatagen.synthesis.streams import Purpose, Stream
 
 MAX_SETS = 50_000
@@ -94,6 +94,8 @@ def read_sweep(given: Mapping[str, object], most_sets: int = MAX_SETS) -> Sweep:
     if plan_given["learners"]:
         with problems.on():
             plan = read_plan(plan_given)
+    else:
+        problems += (Problem(key, "needs_learner", {}) for key in PLAN_KEYS if plan_given[key])
 
     lists: dict[str, list[Any]] = {}
     for name in (name for name in LISTS if name in rest):

@@ -9,12 +9,11 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import IO, Any
 
-from mldatagen.evaluation.plans import Plan
 from mldatagen.exporting import write_archive
 from mldatagen.formats import names
 from mldatagen.formats.manifest import FORMAT_VERSION
 from mldatagen.formats.zip_writer import ZipWriter
-from mldatagen.generating import realise
+from mldatagen.generating import as_written
 from mldatagen.language import ENGLISH, Language
 from mldatagen.parallel import Progress, single_threaded_blas
 from mldatagen.problems import InputError
@@ -61,7 +60,7 @@ def write_part(
                     language=language,
                 )
                 archive.add_file(member.file_name, own)
-            scores = _scores(blueprint, sweep.plan, threads, report) if sweep.plan else []
+            scores = _scores(blueprint, sweep, threads, report)
             archive.add(f"{member.number}.json", json.dumps([Summary.digest(manifest), scores]))
 
 
@@ -76,11 +75,14 @@ def _blueprint(member: Member, sweep: Sweep, progress: Progress) -> Blueprint:
         ) from None
 
 
-def _scores(blueprint: Blueprint, plan: Plan, threads: int, progress: Progress) -> list[Any]:
+def _scores(blueprint: Blueprint, sweep: Sweep, threads: int, progress: Progress) -> list[Any]:
+    if sweep.plan is None:
+        return []
     from mldatagen.evaluation import experiment
 
     with single_threaded_blas():
-        scores = experiment.run([("", realise(blueprint, threads))], 1, plan, threads, progress)
+        data = as_written(blueprint, sweep.output, threads)
+        scores = experiment.run([("", data)], 1, sweep.plan, threads, progress)
     return list(map(astuple, scores))
 
 

@@ -68,5 +68,5 @@ def estimated_seconds(grid: Sweep, memory: int) -> float:
     for each in grid.combinations:
         seconds += seconds_to_write(each, grid.output)
         if grid.plan:
-            seconds += grid.plan.checked_seconds(Size.of(each), memory)
+            seconds += grid.plan.checked_seconds(Size.planned(each, grid.output), memory)
     return seconds * grid.repetitions

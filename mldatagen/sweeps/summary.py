@@ -7,9 +7,9 @@ import numpy as np
 
 from mldatagen.evaluation.measures import MEASURES
 from mldatagen.evaluation.scores import Score
-from mldatagen.formats.log import as_typed
 from mldatagen.formats.manifest import Manifest
 from mldatagen.formats.spreadsheets import csv_text
+from mldatagen.formats.titles import as_typed
 from mldatagen.language import Language
 from mldatagen.plots.curves import MOST_CURVES, curves_plot
 from mldatagen.sweeps.grid import Member, Sweep
@@ -25,7 +25,7 @@ class Summary:
         self.index: list[dict[str, Any]] = []
         self._results = [csv_text([["set", "repetition", *sweep.swept, *_SCORE_COLUMNS]])]
         # By curve, place on the x axis and measure: each repetition's mean.
-        self._means: dict[str, dict[Any, dict[str, list[float]]]] = {}
+        self._means: dict[tuple[Any, ...], dict[Any, dict[str, list[float]]]] = {}
         lengths = {name: len(sweep.lists[name]) for name in sweep.swept}
         if len(levels := sweep.combinations[0].noisy_levels) > 1 or not lengths:
             lengths["noise"] = 1 + len(levels)
@@ -52,11 +52,8 @@ class Summary:
             self._plot(score, swept | {"noise": score.train_noise})
 
     def _plot(self, score: Score, values: dict[str, Any]) -> None:
-        if score.train_noise != score.test_noise:
-            return
-        x = values.pop(self._against)
-        others = (f"{name}={as_typed(v)}" for name, v in values.items() if v or name != "noise")
-        curve = self._means.setdefault(", ".join([score.learner, *others]), {})
+        x, against_clean = values.pop(self._against), score.train_noise != score.test_noise
+        curve = self._means.setdefault((score.learner, against_clean, *values.items()), {})
         curve.setdefault(x, defaultdict(list))[score.measure].append(score.mean)
 
     def curves(self) -> dict[str, Any]:
@@ -68,7 +65,7 @@ class Summary:
         shown = list(self._means.items())[:MOST_CURVES]
         return {
             "against": self._against,
-            "names": [name for name, _ in shown],
+            "names": [key for key, _ in shown],
             "left_out": len(self._means) - len(shown),
             "points": {
                 measure: [[point(x, at[measure]) for x, at in curve.items()] for _, curve in shown]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -113,3 +115,14 @@ def test_a_sweep_with_its_plot(open_site):
     assert member(downloaded(page, "Baixar os CDs").path(), "index.csv").count("\n") == 7
     expect(page.get_by_role("img", name="Medida F micro")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_switching_language_keeps_what_was_typed(open_site):
+    page = open_site()
+    page.get_by_label("Atributos Relevantes").fill("7")
+    page.get_by_text("Mais opções").click()
+    page.get_by_label("Parquet").check()
+    press(page, "Gerar")
+    press(page, "English")
+    expect(page.get_by_label(re.compile("^Relevant Features"))).to_have_value("7")
+    expect(page.get_by_label("Parquet")).to_be_checked()

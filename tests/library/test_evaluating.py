@@ -94,7 +94,7 @@ def test_learners_are_read_as_people_type_them():
 
 
 def test_data_sets_of_one_name_keep_their_own_rows():
-    assert tables(evaluate([DATA, DATA], "prior"))[0].datasets == ["CD_Teste", "CD_Teste (2)"]
+    assert tables(evaluate(iter([DATA, DATA]), "prior"))[0].datasets == ["CD_Teste", "CD_Teste (2)"]
 
 
 def test_the_best_is_the_lowest_loss_or_the_highest_gain_but_never_the_ceiling():

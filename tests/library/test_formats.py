@@ -71,7 +71,8 @@ def test_the_usual_reader_gets_equal_values(name, tmp_path, monkeypatch):
         parts = np.vstack([read(f"{stem}-train"), read(f"{stem}-test")])
         assert sorted(parts.tolist()) == sorted(expected.to_numpy().tolist())
     loaded = mldatagen.load(path)
-    np.testing.assert_equal((loaded.X, loaded.Y, loaded.noisy), (DATA.X, DATA.Y, DATA.noisy))
+    np.testing.assert_array_equal(np.hstack([loaded.X, loaded.noisy[0.1]]), parts)
+    assert loaded.n_train == len(read("CD_Teste-train")) == pytest.approx(2250, abs=10)
 
 
 def test_a_frame_has_named_columns():
@@ -149,6 +150,8 @@ def test_a_manifest_or_zip_gives_the_same_zip_again(extras, tmp_path):
         assert (tmp_path / "b" / first.name).read_bytes() == first.read_bytes()
     np.testing.assert_array_equal(mldatagen.generate(from_=first).X, mldatagen.load(first).X)
     assert mldatagen.generate(from_=first, n_labels=30).Y.shape == (3000, 30)
+    changed = mldatagen.export(tmp_path / "c", from_=first, test_size=0.5, max_radius=0.7)
+    assert "folds" not in manifest_of(changed)["output"]
 
 
 @pytest.mark.parametrize(

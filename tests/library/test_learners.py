@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
@@ -46,6 +46,7 @@ def test_the_contract(name):
 
     grid = {key: [value, 2 * value] for key, value in list(entry.defaults.items())[:1]}
     GridSearchCV(learner, grid, cv=2, scoring="f1_micro", error_score="raise").fit(X, Y)
+    assert cross_val_predict(learner, X, Y, cv=2, method="decision_function").shape == Y.shape
     pipeline = make_pipeline(StandardScaler(), learner)
     areas = cross_val_score(pipeline, X, Y, cv=2, scoring="roc_auc", error_score="raise")
     assert areas.min() > (0.49 if name == "prior" else 0.8)
@@ -55,13 +56,14 @@ def test_the_contract(name):
         lambda: learner.fit(X, 2 * Y),
         lambda: learner.fit(X, Y[:-1]),
         lambda: learner.fit(X * np.nan, Y),
+        lambda: learner.fit(X * 1e300, Y),
         *(
             lambda key=key: clone(learner).set_params(**{key: 0}).fit(X, Y)
             for key in entry.defaults
         ),
     ]
     for call in bad_calls:
-        with pytest.raises(ValueError, match=r"features|0 and 1|rows|NaN|Must be"):
+        with pytest.raises(ValueError, match=r"features|0 and 1|rows|NaN|overflow|Must be"):
             call()
 
 

@@ -151,6 +151,7 @@ VARIATIONS = {
         f"{n},{row}" for n, row in zip(["", 0, 1, 2], CSV.splitlines(True), strict=True)
     ),
     "R's row names": CSV.replace("\n", "\nr,").removesuffix("r,"),
+    "NumPy's savetxt": "# " + CSV.replace(",", " "),
     "zip": zipped({"set/d.arff": ARFF, "set/d.xml": xml_of("p", "q")}),
 }
 
@@ -164,6 +165,36 @@ def test_ordinary_variations_give_the_same_data(variation, labels):
 
 def test_a_csv_needs_no_header():
     assert read(CSV.split("\n", 1)[1]).X.tolist() == X
+
+
+@pytest.mark.parametrize(
+    "header", ["y,t,no,yes", "0,1,happy,sad", "0,1,0,1", "0,1,2,3", "N,S,l1,l2"]
+)
+def test_a_header_may_look_like_values(header):
+    data = read(header + "\n" + CSV.split("\n", 1)[1])
+    assert (data.X.tolist(), data.feature_names + data.label_names) == (X, header.split(","))
+
+
+def test_a_first_row_of_small_integers_is_data():
+    assert read("0,1,0,1\n3,2,1,1\n").X.tolist() == [[0, 1], [3, 2]]
+
+
+@pytest.mark.parametrize("settling", ["1.250.000", "1.250,5"])
+@pytest.mark.parametrize("rows_before", [1, 3000])
+def test_any_clear_number_settles_what_a_dot_means(settling, rows_before):
+    assert read("a;p;q\n" + "1.200;1;0\n" * rows_before + f"{settling};0;1").X[0, 0] == 1200
+
+
+def test_awkward_text_columns():
+    assert read("g,p,q\nAA,1,0\nAa,0,1\naa,1,1").nominal == {0: ["AA", "Aa", "aa"]}
+    assert read("t,p,q\na|b|c,1,0\nb|c|d,0,1").nominal == {0: ["a|b|c", "b|c|d"]}
+    late = read("c,p,q\n" + ",1,0\n" * 60 + "red,0,1", test="c,p,q\n,1,0")
+    assert (late.nominal, late.missing_values) == ({0: ["red"]}, 61)
+
+
+def test_a_parquet_index_is_no_feature():
+    frame = pd.read_csv(io.StringIO(CSV)).set_axis(pd.Index([7, 3, 5], name="id"))
+    assert read(frame.to_parquet()).X.tolist() == X
 
 
 def test_text_columns_become_categories_shared_with_the_test_file():
@@ -180,7 +211,7 @@ TARGETS = 2 * np.transpose(Y) - 1
     "content",
     [
         matlab(data=X, target=TARGETS, other={"a": 1}, text="hello"),
-        matlab(False, X=X, Y=np.array(Y, bool)),
+        matlab(False, X=X, Y=np.array(Y, bool), x=[[9]]),
         matlab(X=scipy.sparse.csc_array(X), Y=scipy.sparse.csc_array(np.array(Y, bool))),
         matlab(
             train_data=X[:2],
@@ -198,6 +229,11 @@ def test_matrices(content):
 
 
 BAD = {
+    "long header|line 2: The row has 4 values, where 5": {"content": "z," + CSV},
+    "dots|line 2: “1.200” in “a” is ambiguous": {"content": "a;p;q\n1.200;1;0\n950;0;1"},
+    "half a test set|both or neither": {"content": matlab(X=X, Y=Y, test_data=X)},
+    "other count|it has 2 labels": {"content": npz(X=X, Y=Y), "labels": 3},
+    "XML as data|Give the ARFF as the data": {"content": xml_of("p", "q")},
     "label “ghost”|No column is named “ghost”": {"content": ARFF, "xml": xml_of("p", "ghost")},
     "short row|line 8: The row has 3 values, where 4": {"content": ARFF.replace("3,1.125", "3")},
     "word|line 9: “7x” in “b” is not a finite": {"content": ARFF.replace(",7,", ",7x,")},

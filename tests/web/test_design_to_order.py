@@ -26,6 +26,7 @@ def test_a_target_out_of_reach_fails_with_the_range(submit, work, get):
     job = submit(cardinality="9,8", mean_ir="50")
     work()
     assert "o MeanIR pode ir de cerca de 1" in get(job).text
+    assert "Gerar de novo" not in get(job).text
 
 
 def test_an_upload_fills_the_form_with_its_profile(submit, finished, get, client):

@@ -66,6 +66,12 @@ def test_results_are_those_of_the_library(finished, get, client):
     )
 
 
+def test_a_generated_split_is_the_one_evaluated(finished, get):
+    data = finished(test_size="30%")
+    expected = mldatagen.evaluate(mldatagen.load(data.file), protocol="split")
+    assert results(get(finished("/evaluate", plan(data)), "results.csv")) == as_rows(expected)
+
+
 def test_the_radars_corners_are_the_tables_means(finished, get):
     job = finished("/evaluate", plan(finished(noise="0")))
     means = {measure: mean for _, measure, mean, _ in results(get(job, "results.csv"))}
@@ -80,7 +86,7 @@ def test_the_radars_corners_are_the_tables_means(finished, get):
 def test_several_data_sets_are_compared(finished, upload, get):
     typed = plan(finished(noise="0"), finished(noise="0"), upload(), learners=["brknn", "prior"])
     job = finished("/evaluate", typed)
-    assert "CD_Teste (2)" in get(job).text
+    assert "CD_Teste Hiperesferas_10_5_5 (2)" in get(job).text
     assert "brknn (1,00)" in get(job, "ranks-0-average_precision.svg").text
     assert get(job, "ranks-0-nonsense.svg").status_code == 404
 
