@@ -57,7 +57,8 @@ def run(scratch):
         cells = []
         for n_samples in (300_000, 3_000_000):
             tidy()
-            call = f"mldatagen.export({str(scratch)!r}, **{keywords | options | {'n_samples': n_samples}})"
+            given = keywords | options | {"n_samples": n_samples}
+            call = f"mldatagen.export({str(scratch)!r}, **{given})"
             taken, memory = in_new_process("import mldatagen", call)
             cells.append(f"{duration(taken)}, {memory:.0f} MB")
         row(*(f"{name}={value}" for name, value in options.items()), *cells)

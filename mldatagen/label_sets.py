@@ -76,7 +76,8 @@ class LabelSetCounter:
         self._record_words = 0
 
     def add(self, more: Tally) -> None:
-        self._pending.append(more)
+        # Copied, or these long-lived arrays would pin the heaps of the threads that made them.
+        self._pending.append(Tally(more.sets.copy(), more.counts.copy()))
         self._pending_bytes += more.sets.nbytes + more.counts.nbytes
         if self._pending_bytes > BYTES_IN_MEMORY:
             self._spill()

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from generator.forms.base import JobForm
 from generator.forms.generation import GenerationForm, RegenerationForm, form_values
 from generator.jobs.contract import Json
 from generator.models import Job, State
@@ -34,15 +33,15 @@ def home(request: HttpRequest) -> HttpResponse:
     initial = {**request.GET.dict(), "formats": request.GET.getlist("formats") or ["mulan"]}
     initial.pop("click", None)
     form, regeneration = GenerationForm(initial=initial), RegenerationForm(auto_id="again_%s")
-    if request.method == "POST":
-        if "again" in request.GET:
-            sent: JobForm = (
-                regeneration := RegenerationForm(request.POST, request.FILES, "again_%s")
-            )
-        else:
-            sent = form = GenerationForm(request.POST)
-        if job := sent.submit(request):
-            return redirect(job)
+    job = None
+    if request.method == "POST" and "again" in request.GET:
+        regeneration = RegenerationForm(request.POST, request.FILES, auto_id="again_%s")
+        job = regeneration.submit(request)
+    elif request.method == "POST":
+        form = GenerationForm(request.POST)
+        job = form.submit(request)
+    if job:
+        return redirect(job)
     context = {
         "form": form,
         "regeneration": regeneration,

@@ -45,7 +45,7 @@ def find_separator(rows: list[str]) -> tuple[str, int]:
 def find_header(rows: list[str], separator: str, width: int) -> tuple[list[str], int]:
     """The columns' names, if any, and the row where data starts. Titles on top are passed over."""
     records = _records(rows, separator)
-    whole = [fields for _, fields in reversed(records) if len(fields) == width]
+    whole = [fields for _, fields in reversed(records) if len(fields) == width] or [[""]]
     model = max(whole, key=lambda fields: sum(map(is_label_value, fields[-_COLUMNS_SAMPLED:])) > 1)
     if len(whole) == 1 and not any(map(is_label_value, model)):
         raise refusal("empty_file")
@@ -81,9 +81,9 @@ def _misfits(fields: list[str], model: list[str]) -> int:
 
 
 def _counts_columns(fields: list[str], model: list[str]) -> bool:
-    """pandas names columns 0, 1, 2, and starts again for each table that was joined on."""
-    names = fields[1:] if not fields[0] else fields
-    if names[:2] != ["0", "1"] and names[:3] != ["0", "0", "1"]:
+    """pandas names columns 0, 1, 2, and starts again for a table of labels that was joined on."""
+    names = fields if fields[0] else fields[1:]
+    if names[0] != "0" or names.count("0") > 2:
         return False
     if not all(a.isdecimal() and b in ("0", str(int(a) + 1)) for a, b in pairwise(names)):
         return False

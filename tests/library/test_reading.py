@@ -177,6 +177,7 @@ def test_a_header_may_look_like_values(header):
 
 def test_a_first_row_of_small_integers_is_data():
     assert read("0,1,0,1\n3,2,1,1\n").X.tolist() == [[0, 1], [3, 2]]
+    assert read("0,0,1,0,1\n0.5,0,0,1,1\n").X.tolist() == [[0, 0, 1], [0.5, 0, 0]]
 
 
 @pytest.mark.parametrize("settling", ["1.250.000", "1.250,5"])
