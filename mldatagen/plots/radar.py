@@ -9,7 +9,7 @@ from mldatagen.plots.svg import GRID, INK, Drawing, colour
 
 AXES = [name for name in REPORT_MEASURES if MEASURES[name].higher_is_better]
 MOST_LINES = 10
-_CENTRE, _RADIUS = (250, 175), 140
+_CENTRE, _RADIUS = (265, 175), 140
 
 
 def _place(axis: int, value: float) -> tuple[float, float]:
