@@ -14,6 +14,10 @@ def new_address() -> str:
     return secrets.token_hex(16)
 
 
+def could_be_address(text: str) -> bool:
+    return text.isascii() and text.isalnum()
+
+
 class State(models.TextChoices):
     QUEUED = "queued", _("Waiting")
     RUNNING = "running", _("Running")

@@ -66,7 +66,7 @@ def write_archive(
 ) -> Manifest:
     """Each part and format takes a pass over the rows: making them costs less than writing them."""
     parameters, done = blueprint.parameters, 0
-    total = parameters.n_samples * len(output.formats) * (2 * output.repeats - 1)
+    total = parameters.n_samples * output.passes
 
     def advance(rows: int) -> None:
         nonlocal done

@@ -43,6 +43,11 @@ class Output:
         return 1 + (self.folds or bool(self.test_size))
 
     @property
+    def passes(self) -> int:
+        """Over the rows: one for each format of the whole file, and of each part of a split."""
+        return len(self.formats) * (2 * self.repeats - 1)
+
+    @property
     def shares(self) -> list[int]:
         """The proportions in which rows are dealt: to each fold, or to testing and to training."""
         if self.test_size:

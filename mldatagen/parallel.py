@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from mldatagen.machine import available_cores
-from mldatagen.problems import Problems
+from mldatagen.problems import on_field
 from mldatagen.typed_values import count_between
 
 if TYPE_CHECKING:
@@ -27,13 +27,10 @@ MOST_DEFAULT_THREADS = 8
 
 
 def thread_count(threads: object) -> int:
-    count = min(available_cores(), MOST_DEFAULT_THREADS)
-    problems = Problems()
-    if threads is not None:
-        with problems.on("threads"):
-            count = count_between(threads, 1, 256)
-    problems.raise_if_any()
-    return count
+    if threads is None:
+        return min(available_cores(), MOST_DEFAULT_THREADS)
+    with on_field("threads"):
+        return count_between(threads, 1, 256)
 
 
 @cache

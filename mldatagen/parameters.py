@@ -63,6 +63,11 @@ class Parameters:
         return tuple(level for level in self.noise if level > 0)
 
     @property
+    def levels(self) -> tuple[float, ...]:
+        """One for each copy, the clean one first."""
+        return (0.0, *self.noisy_levels)
+
+    @property
     def feature_names(self) -> list[str]:
         kinds = (
             [""] * self.n_relevant

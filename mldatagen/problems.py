@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mldatagen.language import ENGLISH, Language
@@ -75,3 +75,22 @@ class Problems(list[Problem]):
     def raise_if_any(self) -> None:
         if self:
             raise InputError(*self)
+
+
+@contextmanager
+def on_field(field: str) -> Iterator[None]:
+    """Like `Problems.on`, for one value that is checked alone."""
+    problems = Problems()
+    with problems.on(field):
+        yield
+    problems.raise_if_any()
+
+
+@contextmanager
+def in_file(name: str) -> Iterator[None]:
+    """Say that the problems raised inside are in this file, unless they name their own."""
+    try:
+        yield
+    except InputError as error:
+        named = (replace(each, values={"file": name, **each.values}) for each in error.problems)
+        raise InputError(*named) from None

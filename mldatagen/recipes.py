@@ -13,7 +13,7 @@ from mldatagen.formats.manifest import request_in
 from mldatagen.formats.zip_reader import open_zip, read_member
 from mldatagen.output import Output
 from mldatagen.parameters import DEFAULTS, READERS, TARGETS, default_min_radius
-from mldatagen.problems import InputError, Problems, refusal
+from mldatagen.problems import InputError, on_field, refusal
 from mldatagen.typed_values import is_blank, read_count_list
 
 _EXCLUSIVE = ({"folds"}, {"test_size"}), ({"min_radius", "max_radius"}, set(TARGETS))
@@ -65,10 +65,8 @@ def with_files(given: Mapping[str, Any]) -> dict[str, Any]:
     manifest, model = request.pop("from_", None), request.pop("like", None)
     taken: dict[str, Any] = {}
     if manifest is not None:
-        problems = Problems()
-        with problems.on("from_"), Path(manifest).expanduser().open("rb") as file:
+        with on_field("from_"), Path(manifest).expanduser().open("rb") as file:
             taken = recorded_in(file)
-        problems.raise_if_any()
     for one, other in _EXCLUSIVE:
         for given_side, taken_side in ((one, other), (other, one)):
             if given_side & request.keys():

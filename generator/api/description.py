@@ -28,8 +28,8 @@ def _one_or_more(item: Json) -> Json:
     return {"oneOf": [item, _list(item)]}
 
 
-def _object(properties: Json, required: Iterable[str] = (), *, closed: bool = True) -> Json:
-    rules = {"required": list(required), "additionalProperties": not closed}
+def _object(properties: Json, required: Iterable[str] = ()) -> Json:
+    rules = {"required": list(required), "additionalProperties": False}
     return {"type": "object", "properties": properties, **rules}
 
 

@@ -18,6 +18,8 @@ from mldatagen.problems import refusal
 from mldatagen.recipes import recorded_in
 from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
 
+_REQUIRED_ONLY_HERE = {"n_irrelevant": 0, "n_redundant": 0}
+
 
 class GenerationForm(JobForm):
     more_options = ("seed", "sampling", "cardinality", "mean_ir", "formats", "test_size", "folds")
@@ -91,5 +93,5 @@ def form_values(parameters: Json) -> Json:
     as_they_are = ("name", "formats", "learners", "protocol", "truth")
     return {
         name: value if name in as_they_are else current_language().digits(as_typed(value))
-        for name, value in parameters.items()
+        for name, value in (_REQUIRED_ONLY_HERE | parameters).items()
     }

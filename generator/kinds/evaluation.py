@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from generator.jobs.contract import Json, Order, Workbench
 from generator.kinds import upload
-from generator.models import Job
+from generator.models import Job, could_be_address
 from mldatagen.datasets import Dataset
 from mldatagen.evaluation.plans import Size, read_plan
 from mldatagen.evaluation.scores import distinct_names
@@ -25,8 +25,7 @@ MAX_RESULT_ROWS = 500
 
 
 def data_jobs_among(jobs: QuerySet[Job], job_ids: Sequence[str]) -> QuerySet[Job]:
-    well_formed = [each for each in job_ids if each.isascii() and each.isalnum()]
-    return jobs.filter(kind__in=DATA_KINDS, pk__in=well_formed)
+    return jobs.filter(kind__in=DATA_KINDS, pk__in=list(filter(could_be_address, job_ids)))
 
 
 def order(job_ids: Sequence[str], visible: QuerySet[Job], given: Mapping[str, object]) -> Order:

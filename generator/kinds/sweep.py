@@ -29,7 +29,7 @@ def order(given: Mapping[str, object]) -> Order:
     values = sum(costs.values_written(each, sweep.output) for each in sweep.combinations)
     generation.check_values(values * sweep.repetitions)
     if sweep.plan:
-        rows = len(sweep) * len(sweep.plan.learners) * (1 + len(sweep.combinations[0].noisy_levels))
+        rows = len(sweep) * len(sweep.plan.learners) * len(sweep.combinations[0].levels)
         if rows > MAX_RESULT_ROWS:
             raise refusal("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
     seconds = estimated_seconds(sweep, settings.MEMORY_MB * 10**6)

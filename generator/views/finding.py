@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from generator.models import Job
+from generator.models import Job, could_be_address
 from generator.visitors import visitor_of
 
 
@@ -16,7 +16,7 @@ def visible_jobs(request: HttpRequest) -> QuerySet[Job]:
 
 
 def find_job(request: HttpRequest, job_id: str, **conditions: object) -> Job:
-    if not (job_id.isascii() and job_id.isalnum()):
+    if not could_be_address(job_id):
         raise Http404
     return get_object_or_404(visible_jobs(request), pk=job_id, **conditions)
 

@@ -70,7 +70,7 @@ def default_min_radius(request: HttpRequest) -> HttpResponse:
 
 
 def form_query(parameters: Json) -> str:
-    return urlencode({"n_irrelevant": 0, "n_redundant": 0} | form_values(parameters), doseq=True)
+    return urlencode(form_values(parameters), doseq=True)
 
 
 def summary(job: Job) -> str:
@@ -101,9 +101,7 @@ def page_context(job: Job) -> Json:
             "centers_are_cut": len(result["centers"][0]) < parameters["n_relevant"],
             "targets": [(title, digits(asked), found) for title, asked, found in targets],
             "solver_note": current_language().say(SOLVER_NOTE),
-            **labels.page_context(
-                job, [f"y{number + 1}" for number in range(parameters["n_labels"])]
-            ),
+            **labels.page_context(job, read_request(parameters)[0].label_names),
         }
     return context
 

@@ -20,7 +20,7 @@ def form_page(request: HttpRequest) -> HttpResponse:
     initial = {}
     if "like" in request.GET:
         given = find_job(request, request.GET["like"], kind="sweep").parameters["sweep"]
-        initial = {"n_irrelevant": 0, "n_redundant": 0} | form_values(given) | learner_values(given)
+        initial = form_values(given) | learner_values(given)
     form = SweepForm(request.POST if request.method == "POST" else None, initial=initial)
     if job := form.submit(request):
         return redirect(job)

@@ -98,14 +98,10 @@ def _print_scores(table: "Table") -> None:
 
 def _print_ranks(table: "Table") -> None:
     from mldatagen.evaluation.measures import MEASURES
-    from mldatagen.evaluation.ranks import can_compare, compare_on
+    from mldatagen.evaluation.ranks import can_compare, ranks_table
 
     if can_compare(table):
-        rows = [["", *table.learners, "Friedman p"]]
-        for measure in MEASURES:
-            found = compare_on(table, measure)
-            ranks = map("{:.2f}".format, found.average_ranks.values())
-            rows.append([measure, *ranks, f"{found.p_value:.4f}"])
-        print(f"Average ranks. Nemenyi's critical difference is {found.critical_difference:.3f}")
+        title, rows = ranks_table(table, MEASURES)
+        print(title)
         print_table(rows)
         print()

@@ -4,7 +4,7 @@ import argparse
 
 from mldatagen.cli.progress_bar import progress_bar
 from mldatagen.cli.tables import print_table
-from mldatagen.problems import Problems, refusal
+from mldatagen.problems import on_field, refusal
 from mldatagen.typed_values import count_between
 
 EXAMPLES = """\
@@ -22,10 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from mldatagen.evaluation import papers
 
-    problems = Problems()
-    with problems.on("seeds"):
+    with on_field("seeds"):
         n_seeds = count_between(options.seeds, 2, 100_000)
-    problems.raise_if_any()
     if options.paper == "mlcie" and not options.data:
         raise refusal("required", "data")
     with progress_bar("steps") as progress:

@@ -7,7 +7,7 @@ import numpy as np
 from mldatagen.evaluation.experiment import evaluate, run_all
 from mldatagen.evaluation.measures import REPORT_MEASURES
 from mldatagen.evaluation.plans import read_plan
-from mldatagen.evaluation.ranks import compare_on
+from mldatagen.evaluation.ranks import ranks_table
 from mldatagen.evaluation.scores import tables
 from mldatagen.generating import generate
 from mldatagen.parallel import Progress, thread_count
@@ -83,13 +83,5 @@ def rerun_mlcie(folder: str, progress: Progress) -> Tables:
     for name in table.datasets:
         ours = [table.rows[name, learner]["average_precision"].mean for learner in MLCIE_LEARNERS]
         precisions.append([name, *map("{:.4f} [{:.4f}]".format, ours, MLCIE_FIGURES[name])])
-    ranks = [["", *MLCIE_LEARNERS, "Friedman p"]]
-    for measure in _MLCIE_MEASURES:
-        found = compare_on(table, measure)
-        ranks.append(
-            [measure, *map("{:.2f}".format, found.average_ranks.values()), f"{found.p_value:.4f}"]
-        )
-    return {
-        "Average precision: ours [the paper's]": precisions,
-        f"Average ranks. Nemenyi's critical difference is {found.critical_difference:.3f}": ranks,
-    }
+    ranks_title, ranks = ranks_table(table, _MLCIE_MEASURES)
+    return {"Average precision: ours [the paper's]": precisions, ranks_title: ranks}

@@ -34,7 +34,7 @@ class Size:
     @classmethod
     def planned(cls, data: Parameters, output: Output) -> "Size":
         n_train = round(data.n_samples * (1 - output.test_size)) if output.test_size else None
-        n_copies = 1 + len(data.noisy_levels)
+        n_copies = len(data.levels)
         return cls(data.name, data.n_samples, data.n_features, data.n_labels, n_copies, n_train)
 
     @classmethod

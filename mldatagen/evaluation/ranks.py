@@ -1,6 +1,7 @@
 """Comparing learners over several data sets, after Demšar (2006)."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -57,3 +58,13 @@ def compare_on(table: Table, measure: str) -> Comparison:
         [merit(table.rows[name, each][measure]) for each in learners] for name in table.datasets
     ]
     return compare(learners, merits)
+
+
+def ranks_table(table: Table, measures: Iterable[str]) -> tuple[str, list[list[str]]]:
+    """A title, and a row of average ranks for each measure."""
+    rows = [["", *table.learners, "Friedman p"]]
+    for measure in measures:
+        found = compare_on(table, measure)
+        ranks = map("{:.2f}".format, found.average_ranks.values())
+        rows.append([measure, *ranks, f"{found.p_value:.4f}"])
+    return f"Average ranks. Nemenyi's critical difference is {found.critical_difference:.3f}", rows

@@ -5,7 +5,6 @@ from scipy.io import savemat
 
 from mldatagen.formats.parts import Part
 from mldatagen.formats.zip_writer import ZipWriter
-from mldatagen.synthesis.grid import UNIT
 
 _DESCRIPTION = b"MATLAB 5.0 MAT-file, written by Mldatagen".ljust(116)
 
@@ -17,14 +16,13 @@ def write(archive: ZipWriter, part: Part, suffix: str) -> None:
     with part.encoded(lambda block: block) as blocks:
         for block in blocks:
             place = slice(start, start := start + len(block.features))
-            np.divide(block.features, UNIT, out=features[place])
+            block.values(out=features[place])
             for copy, labels in zip(copies, block.labels.values(), strict=True):
                 copy[place] = labels
     for stem, labels in zip(part.stems, copies, strict=True):
         with archive.spool() as file:
             savemat(file, {"X": features, "Y": labels})
             file.seek(0)
-            file.write(
-                _DESCRIPTION
-            )  # SciPy's holds the time, and equal data should be equal bytes.
+            # SciPy's own description holds the time, and equal data should be equal bytes.
+            file.write(_DESCRIPTION)
             archive.add_file(stem + suffix, file)

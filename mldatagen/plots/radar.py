@@ -14,9 +14,8 @@ _CENTRE, _RADIUS = (265, 175), 140
 
 def _place(axis: int, value: float) -> tuple[float, float]:
     angle = 2 * math.pi * axis / len(AXES)
-    return _CENTRE[0] + _RADIUS * value * math.sin(angle), _CENTRE[1] - _RADIUS * value * math.cos(
-        angle
-    )
+    length = _RADIUS * value
+    return _CENTRE[0] + length * math.sin(angle), _CENTRE[1] - length * math.cos(angle)
 
 
 def _ring(values: list[float]) -> list[tuple[float, float]]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mldatagen.datasets import Labels
 from mldatagen.parameters import MAX_LABELS
-from mldatagen.problems import Problems, excerpt, refusal
+from mldatagen.problems import excerpt, on_field, refusal
 from mldatagen.reading.sources import Source
 from mldatagen.typed_values import count_between
 
@@ -22,11 +22,8 @@ LabelChoice = int | list[str]
 
 def read_label_choice(given: int | str | Sequence[str]) -> LabelChoice:
     if not isinstance(given, Iterable) or re.fullmatch(r"\s*[+-]?\d+\s*", str(given)):
-        problems = Problems()
-        with problems.on("labels"):
-            count = count_between(given, 2, MAX_LABELS)
-        problems.raise_if_any()
-        return count
+        with on_field("labels"):
+            return count_between(given, 2, MAX_LABELS)
     if isinstance(given, str):
         given = given.split(";" if ";" in given else ",")
     return [name.strip() for name in map(str, given) if name.strip()]

@@ -115,8 +115,7 @@ def _read_zip(
 
         def read_copies(part: str) -> Dataset:
             files = (
-                stem + names.noise_suffix(level) + part + suffix
-                for level in (0, *parameters.noisy_levels)
+                stem + names.noise_suffix(level) + part + suffix for level in parameters.levels
             )
             clean, *noisy = (_read(member(file), parameters.n_labels, limits) for file in files)
             copies = dict(zip(parameters.noisy_levels, (each.Y for each in noisy), strict=True))

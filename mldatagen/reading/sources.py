@@ -1,14 +1,13 @@
 """A file's bytes with its name, and the bounds on what reading it may take."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from mldatagen.machine import available_memory
-from mldatagen.problems import InputError, excerpt, refusal
+from mldatagen.problems import excerpt, in_file, refusal
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,8 @@ class Source:
             raise refusal("unknown_format")
         return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
-    @contextmanager
-    def named_in_problems(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            file = {"file": excerpt(self.name)}
-            named = (replace(each, values={**file, **each.values}) for each in error.problems)
-            raise InputError(*named) from None
+    def named_in_problems(self) -> AbstractContextManager[None]:
+        return in_file(excerpt(self.name))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,7 +16,7 @@ from mldatagen.formats.zip_writer import ZipWriter
 from mldatagen.generating import as_written
 from mldatagen.language import ENGLISH, Language
 from mldatagen.parallel import Progress, single_threaded_blas
-from mldatagen.problems import InputError
+from mldatagen.problems import in_file
 from mldatagen.sweeps.grid import Member, Sweep
 from mldatagen.sweeps.summary import Summary
 from mldatagen.synthesis.blueprint import Blueprint
@@ -65,14 +65,9 @@ def write_part(
 
 
 def _blueprint(member: Member, sweep: Sweep, progress: Progress) -> Blueprint:
-    try:
+    values = (f"{name}={getattr(member.parameters, name)}" for name in [*sweep.swept, "seed"])
+    with in_file(f"{member.file_name} ({', '.join(values)})"):
         return blueprint_of(member.parameters, progress)
-    except InputError as error:
-        values = (f"{name}={getattr(member.parameters, name)}" for name in [*sweep.swept, "seed"])
-        place = {"file": f"{member.file_name} ({', '.join(values)})"}
-        raise InputError(
-            *(replace(p, values={**p.values, **place}) for p in error.problems)
-        ) from None
 
 
 def _scores(blueprint: Blueprint, sweep: Sweep, threads: int, progress: Progress) -> list[Any]:

@@ -35,7 +35,7 @@ class Blueprint:
         self.parameters = parameters
         self.shapes = shapes
         self.redundant_sources = _choose_sources(parameters)
-        self.levels = (0.0, *parameters.noisy_levels)
+        self.levels = parameters.levels
         strategy = STRATEGIES[parameters.strategy]
         self._sample = strategy.samplers[parameters.sampling]
         self.label = strategy.labeller(self.shapes.grid_centers, self.shapes.reaches)
