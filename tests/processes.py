@@ -11,6 +11,7 @@ import sys
 import time
 import urllib.request
 from contextlib import ExitStack, suppress
+from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -93,11 +94,14 @@ class Processes(ExitStack):
 class Visitor:
     """A browser with cookies and no JavaScript."""
 
-    def __init__(self, port):
+    def __init__(self, port, cookie=None):
         self.site = f"http://127.0.0.1:{port}"
+        jar = CookieJar()
         self._opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(jar)
         )
+        if cookie:
+            self.open("/", headers={"Cookie": f"mldatagen_browser={cookie}"}).close()
         self._token = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.page("/"))[1]
 
     def open(self, path, body=None, headers=None):
