@@ -10,8 +10,8 @@ import polars as pl
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_multilabel_classification
 
-from mldatagen.formats.mulan import arff_header
-from mldatagen.machine import available_cores
+from mldatagen.support.machine import available_cores
+from mldatagen.writing.formats.mulan import arff_header
 
 
 def _copies(labels, parameters, random):

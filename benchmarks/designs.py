@@ -11,11 +11,11 @@ import numpy as np
 import mldatagen
 from benchmarks.export import METHODS
 from benchmarks.timing import REPORT, against, duration, empty, header, race, row, seconds
-from mldatagen.parameters import read_parameters
-from mldatagen.stratification import Dealer
+from mldatagen.data.stratification import IterativeStratifier
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.generation.parameters import read_parameters
 from mldatagen.sweeps.grid import read_sweep
-from mldatagen.targets.solving import blueprint_of
-from tests.library.test_targets import PROFILES
+from tests.library.generation.test_targets import PROFILES
 from tests.processes import PROGRAMS, Processes, Visitor, free_port
 
 
@@ -26,7 +26,7 @@ def targets():
         for method, n_relevant, seed in product(METHODS.values(), (2, 4, 12, 25, 50), (51, 52, 53)):
             keywords = {"n_relevant": n_relevant, "n_labels": n_labels, "n_samples": 50_000}
             keywords |= method | goal | {"seed": seed}
-            times.append(seconds(partial(blueprint_of, read_parameters(keywords))))
+            times.append(seconds(partial(Blueprint, read_parameters(keywords))))
             found = vars(mldatagen.generate(**keywords).statistics[0])
             errors.append([abs(found[key] / value - 1) for key, value in goal.items()])
         worst = map("{:.1%}".format, np.max(errors, axis=0))
@@ -39,7 +39,7 @@ def stratification():
 
     data = mldatagen.generate("hyperspheres", n_samples=10_000, **REPORT)
     times = race(
-        lambda: Dealer([1] * 5, 10).deal(data.Y == 1),
+        lambda: IterativeStratifier([1] * 5, 10).assign(data.Y == 1),
         lambda: list(IterativeStratification(5).split(data.X, data.Y)),
     )
     print(
@@ -49,7 +49,7 @@ def stratification():
 
 def sweeps(scratch):
     grid = REPORT | {"strategy": "hyperspheres", "n_samples": 1000, "repetitions": 500}
-    members = [read_sweep(grid).member(index).parameters.as_json() for index in range(500)]
+    members = [read_sweep(grid).data_set(index).parameters.as_json() for index in range(500)]
     (out := scratch / "out").mkdir()
     options = "--relevant 10 --irrelevant 5 --redundant 5 --labels 10 --samples 1000 --seed 1"
     command = f"{PROGRAMS}/mldatagen sweep hyperspheres {options} --repetitions 500 --out {out}"

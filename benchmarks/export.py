@@ -7,8 +7,8 @@ from functools import partial
 import mldatagen
 from benchmarks import baselines
 from benchmarks.timing import REPORT, against, duration, empty, header, race, row, seconds
-from mldatagen.formats.zip_writer import deflate
-from mldatagen.parameters import read_parameters
+from mldatagen.generation.parameters import read_parameters
+from mldatagen.writing.zip_writer import deflate
 
 MILLION = REPORT | {"n_samples": 10**6}
 SHAPES = {

@@ -9,7 +9,7 @@ import scipy.io
 
 import mldatagen
 from benchmarks.timing import REPORT, against, duration, empty, header, in_new_process, race, row
-from mldatagen.output import FORMATS
+from mldatagen.writing.formats import FORMATS
 
 
 def with_liac_arff(path, data):

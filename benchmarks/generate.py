@@ -8,8 +8,8 @@ from sklearn.datasets import make_multilabel_classification
 
 import mldatagen
 from benchmarks.timing import REPORT, against, duration, header, race, row
-from mldatagen.cli.equivalents import command_line
-from mldatagen.synthesis.strategies import STRATEGIES
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.reports.equivalents import command_line
 from tests.processes import PROGRAMS
 
 

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
 
-from generator.wording import upload_too_large
+from generator.messages import upload_too_large
 
 View = Callable[[HttpRequest], HttpResponse]
 

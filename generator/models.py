@@ -1,4 +1,4 @@
-"""A job's row is the truth about it. Celery only wakes a worker, which then reads the table."""
+"""The table of jobs is the queue. Celery only wakes a worker, which then reads the table."""
 
 import secrets
 from pathlib import Path
@@ -9,12 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from generator.jobs.kinds import JobKind, job_kinds
 
-def new_address() -> str:
+
+def new_job_id() -> str:
     return secrets.token_hex(16)
 
 
-def could_be_address(text: str) -> bool:
+def could_be_job_id(text: str) -> bool:
     return text.isascii() and text.isalnum()
 
 
@@ -27,35 +29,36 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
-# Failures that need not happen again. Any other comes from the parameters.
-_MISHAPS = ("disk_full", "kept_dying", "out_of_memory", "out_of_time", "unexpected")
+# Failures that may not recur. Any other follows from the parameters, so a new run is pointless.
+_TRANSIENT_FAILURES = ("disk_full", "kept_dying", "out_of_memory", "out_of_time", "unexpected")
 
 
 class Job(models.Model):
-    id = models.CharField(primary_key=True, max_length=32, default=new_address)
+    id = models.CharField(primary_key=True, max_length=32, default=new_job_id)
     kind = models.CharField(max_length=20)
     title = models.TextField()
     parameters = models.JSONField()
     language = models.CharField(max_length=10)
     created_at = models.DateTimeField(default=timezone.now)
-    # Digests: of the browser's cookie, of its network address, and of one click on a form.
+    # Hashes of the browser's cookie, of its network address, and of one submission of a form.
     owner = models.CharField(max_length=64, db_index=True)
     client = models.CharField(max_length=64)
     click = models.CharField(max_length=64, null=True, blank=True, unique=True)
     private = models.BooleanField(default=False)  # For its owner only: it holds uploaded data.
-    # Estimates, for scheduling: seconds on one core, and the most disk that it may take.
-    cost = models.FloatField()
+    # For scheduling: the time on one core, and the most disk space that the job may take.
+    estimated_seconds = models.FloatField()
     disk_needed = models.BigIntegerField(default=0)
-    # A job with parts runs once they are all done. A part has no owner, and no page.
-    n_parts = models.PositiveIntegerField(default=0)
-    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    # A job with children runs once they are all done. A child has no owner and no page.
+    n_children = models.PositiveIntegerField(default=0)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    parent_id: str | None
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Rises with each claim, so that an attempt can tell that another has replaced it.
     attempt = models.PositiveIntegerField(default=0)
-    deaths = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0)
     worker = models.CharField(max_length=300, default="")
-    # A share of one machine's cores. Being unique, it has one holder at a time.
+    # A share of one machine's cores. The unique constraint gives it to one job at a time.
     lane = models.CharField(max_length=300, null=True, blank=True, unique=True)
     heartbeat_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
@@ -74,12 +77,16 @@ class Job(models.Model):
         return reverse("job", args=[self.id])
 
     @property
+    def traits(self) -> JobKind:
+        return job_kinds()[self.kind]
+
+    @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
 
     @property
     def shown_state(self) -> State:
-        """A job whose parts are under way is running, as far as its user can tell."""
+        """A job whose children are under way is running, as far as its user can tell."""
         return State.RUNNING if self.state == State.QUEUED and self.progress else State(self.state)
 
     @property
@@ -88,7 +95,7 @@ class Job(models.Model):
 
     @property
     def has_file(self) -> bool:
-        """Whether its file is still there, and whole: a power cut can leave one short."""
+        """Whether its file is still there and complete: a power cut can leave one short."""
         try:
             return bool(self.file_name) and self.file.stat().st_size == self.file_size
         except FileNotFoundError:
@@ -101,8 +108,8 @@ class Job(models.Model):
     @property
     def can_run_again(self) -> bool:
         if self.state == State.FAILED:
-            return all(problem["code"] in _MISHAPS for problem in self.problems)
-        return self.state == State.CANCELLED or (self.file_was_removed and self.kind != "upload")
+            return all(problem["code"] in _TRANSIENT_FAILURES for problem in self.problems)
+        return self.state == State.CANCELLED or (self.file_was_removed and self.traits.reproducible)
 
 
 class Worker(models.Model):

@@ -3,7 +3,7 @@ import logging
 from celery import shared_task
 from kombu.exceptions import OperationalError
 
-from generator.jobs import claiming, parts, running
+from generator.jobs import children, claiming, running
 
 logger = logging.getLogger(__name__)
 
@@ -13,8 +13,8 @@ def work() -> None:
     """Run waiting jobs until none is left for this worker. A spare message finds none."""
     while job := claiming.claim_next(claiming.this_worker()):
         running.run(job)
-        if job.kind == "sweep":
-            parts.tend()
+        if job.n_children or job.parent_id:
+            children.update_parents()
 
 
 def wake_workers(count: int = 1) -> None:

@@ -22,7 +22,7 @@ class Visitor:
     client: str
 
 
-def digest(text: str) -> str:
+def sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
@@ -38,7 +38,7 @@ def _network(request: HttpRequest) -> str:
 
 def visitor_of(request: HttpRequest) -> Visitor:
     client = salted_hmac("client", _network(request), algorithm="sha256")
-    return Visitor(digest(request.COOKIES[COOKIE]), client.hexdigest())
+    return Visitor(sha256(request.COOKIES[COOKIE]), client.hexdigest())
 
 
 def remember_browser(view: View) -> View:

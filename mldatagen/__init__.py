@@ -3,15 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mldatagen.datasets import Dataset
-from mldatagen.exporting import export
-from mldatagen.generating import GeneratedData, generate
-from mldatagen.problems import InputError
-
 if TYPE_CHECKING:
+    from mldatagen.data.dataset import Dataset
     from mldatagen.evaluation.experiment import evaluate
+    from mldatagen.generation.generate import GeneratedData, generate
+    from mldatagen.messages.problems import InputError
     from mldatagen.reading.loading import load
     from mldatagen.sweeps.running import sweep
+    from mldatagen.writing.export import export
 
 __version__ = "1.0.0"
 __all__ = [
@@ -25,17 +24,28 @@ __all__ = [
     "sweep",
 ]
 
-# These take far longer to import than a small data set takes to generate.
-_ON_DEMAND = {
+# Names are imported on first use: scikit-learn alone takes longer to import than most data sets
+# take to generate.
+_MODULES = {
+    "Dataset": "data.dataset",
+    "GeneratedData": "generation.generate",
+    "InputError": "messages.problems",
     "evaluate": "evaluation.experiment",
+    "export": "writing.export",
+    "generate": "generation.generate",
     "load": "reading.loading",
     "sweep": "sweeps.running",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name == "learners":
-        return import_module("mldatagen.learners")
-    if name in _ON_DEMAND:
-        return getattr(import_module(f"mldatagen.{_ON_DEMAND[name]}"), name)
-    raise AttributeError(f"module 'mldatagen' has no attribute {name!r}")
+    if name in ("learners", "plots"):
+        return import_module(f"mldatagen.{name}")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'mldatagen' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"mldatagen.{_MODULES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from mldatagen import typed_values as typed
-from mldatagen.problems import InputError
+from mldatagen.inputs import typed_values as typed
+from mldatagen.inputs.rules import Count
+from mldatagen.messages.problems import InputError
 
 Value = TypeVar("Value")
 
@@ -41,7 +42,7 @@ def variable(name: str, default: Value, read: Callable[[str], Value]) -> Value:
 
 
 def count(name: str, default: int, least: int = 1) -> int:
-    return variable(PREFIX + name, default, lambda text: typed.count_between(text, least, 10**15))
+    return variable(PREFIX + name, default, Count(least, 10**15).read)
 
 
 def switch(name: str) -> bool:

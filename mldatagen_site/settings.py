@@ -4,7 +4,7 @@ from pathlib import Path
 
 import dj_database_url
 
-from mldatagen.machine import available_cores
+from mldatagen.support.machine import available_cores
 from mldatagen_site import environment as env
 
 # A wheel holds templates/ and static/ inside this package; a checkout holds them beside it.
@@ -23,6 +23,7 @@ MAX_COORDINATES = env.count("MAX_COORDINATES", 5_000_000)
 MAX_VALUES = env.count("MAX_VALUES", 2_000_000_000)
 MAX_SWEEP_SETS = env.count("MAX_SWEEP_SETS", 1000)
 UPLOAD_MB = env.count("UPLOAD_MB", 50)
+UNPACKED_MB = 3 * UPLOAD_MB
 MEMORY_MB = env.count("MEMORY_MB", 2000, least=200)
 MAX_JOB_SECONDS = env.count("MAX_JOB_SECONDS", 3600)
 JOBS_PER_BROWSER = env.count("JOBS_PER_BROWSER", 10)
@@ -55,6 +56,7 @@ if HTTPS:
 CSRF_COOKIE_HTTPONLY = True
 
 INSTALLED_APPS = ["mldatagen_site", "generator", "django.contrib.staticfiles"]
+JOB_KINDS = ["generator.generation", "generator.sweep", "generator.upload", "generator.evaluation"]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -79,7 +81,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
-                "generator.views.filters",
+                "generator.pages.filters",
             ],
         },
     }

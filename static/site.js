@@ -45,7 +45,7 @@ function showDefaultRadius(output) {
 function refuseLargeFile(input) {
   input.addEventListener("change", () => {
     const files = [...input.form.elements].flatMap((field) => [...(field.files ?? [])]);
-    const tooLarge = files.reduce((sum, file) => sum + file.size, 0) > input.dataset.mostBytes;
+    const tooLarge = files.reduce((sum, file) => sum + file.size, 0) > input.dataset.maxBytes;
     input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
     if (!input.reportValidity()) input.value = "";
   });
@@ -99,7 +99,7 @@ function offerCopying(button) {
 document.querySelectorAll("main form[novalidate]:not(#regeneration)").forEach(keepTypedValues);
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
-document.querySelectorAll("[data-most-bytes]").forEach(refuseLargeFile);
+document.querySelectorAll("[data-max-bytes]").forEach(refuseLargeFile);
 document.querySelectorAll("#regeneration").forEach(acceptDroppedManifest);
 document.querySelectorAll(".snippet button").forEach(offerCopying);
 document.querySelector("[aria-invalid]")?.focus();

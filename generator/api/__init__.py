@@ -1,1 +1,1 @@
-"""The JSON API. It calls the same `order` functions as the forms, so the rules are the same."""
+"""The JSON API. It prepares jobs with the same functions as the forms, so the rules match."""

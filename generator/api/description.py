@@ -1,19 +1,14 @@
-"""The API in OpenAPI 3.1. Names and choices come from the tables that the rules use."""
+"""The API in OpenAPI 3.1. Each kind of job provides the schema of its requests."""
 
 from collections.abc import Iterable
 
-from generator.jobs.contract import Json
+from generator.api.schemas import object_schema
+from generator.jobs.kinds import Api, job_kinds
 from generator.models import State
 from mldatagen import __version__
-from mldatagen.cli.generate import OPTIONS
-from mldatagen.evaluation.measures import MEASURES
-from mldatagen.learner_table import LEARNERS
-from mldatagen.output import FORMATS
-from mldatagen.parameters import REQUIRED
-from mldatagen.sweeps.grid import LISTS
-from mldatagen.synthesis.strategies import SAMPLINGS, STRATEGIES
+from mldatagen.support.types import Json
 
-_INTEGER, _NUMBER, _STRING = ({"type": name} for name in ("integer", "number", "string"))
+_NUMBER, _STRING = {"type": "number"}, {"type": "string"}
 
 
 def _choice(values: Iterable[str]) -> Json:
@@ -24,13 +19,9 @@ def _list(item: Json) -> Json:
     return {"type": "array", "items": item}
 
 
-def _one_or_more(item: Json) -> Json:
-    return {"oneOf": [item, _list(item)]}
-
-
-def _object(properties: Json, required: Iterable[str] = ()) -> Json:
-    rules = {"required": list(required), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **rules}
+def _apis() -> dict[str, Api]:
+    """By the name of their request's schema."""
+    return {name.title(): kind.api for name, kind in job_kinds().items() if kind.api}
 
 
 def _schema(name: str) -> Json:
@@ -38,34 +29,11 @@ def _schema(name: str) -> Json:
 
 
 def _schemas() -> Json:
-    types = {
-        "noise": _one_or_more(_NUMBER),
-        "formats": _one_or_more(_choice(FORMATS)),
-        "sampling": _choice(SAMPLINGS),
-        "name": _STRING,
-    }
-    generation = {"strategy": _choice(STRATEGIES)}
-    for name, (_, _, meaning) in OPTIONS.items():
-        numeric = _INTEGER if name.startswith("n_") or name in ("seed", "folds") else _NUMBER
-        generation[name] = {**types.get(name, numeric), "description": meaning}
-    learner = {
-        **_STRING,
-        "description": f"One of {', '.join(LEARNERS)}",
-        "examples": ["mlknn:k=15"],
-    }
-    plan = {
-        "learners": _one_or_more(learner),
-        "protocol": {**_STRING, "examples": ["5x2", "10-fold"]},
-        "truth": {"type": "boolean", "description": "Also score against the clean labels"},
-    }
-    sweep = generation | {name: _one_or_more(generation[name]) for name in LISTS} | plan
-    sweep |= {"repetitions": _INTEGER, "measure": _choice(MEASURES)}
-    datasets = {**_one_or_more(_STRING), "description": "The ids of generation jobs"}
     optional_text = {"type": ["string", "null"]}
-    errors = _list(_object({"field": optional_text, "code": _STRING, "message": _STRING}))
+    errors = _list(object_schema({"field": optional_text, "code": _STRING, "message": _STRING}))
     job = {
         "id": _STRING,
-        "kind": _choice(["generation", "sweep", "evaluation", "upload"]),
+        "kind": _choice(job_kinds()),
         "state": _choice(State.values),
         "progress": {**_NUMBER, "minimum": 0, "maximum": 1},
         "parameters": {"type": "object"},
@@ -76,11 +44,9 @@ def _schemas() -> Json:
     }
     results = {"statistics": _list({"type": "object"}), "scores": _list({"type": "object"})}
     return {
-        "Generation": _object(generation, REQUIRED),
-        "Sweep": _object(sweep, REQUIRED),
-        "Evaluation": _object({"datasets": datasets, **plan, "seed": _INTEGER}, ["datasets"]),
-        "Job": _object(job | results, job),
-        "Errors": _object({"errors": errors}, ["errors"]),
+        **{name: api.schema() for name, api in _apis().items()},
+        "Job": object_schema(job | results, job),
+        "Errors": object_schema({"errors": errors}, ["errors"]),
     }
 
 
@@ -128,9 +94,7 @@ def description() -> Json:
         "openapi": "3.1.0",
         "info": {"title": "Mldatagen", "version": __version__},
         "paths": {
-            "/api/generations": _submission("Generation", "Generate a data set"),
-            "/api/sweeps": _submission("Sweep", "Generate one for each combination of values"),
-            "/api/evaluations": _submission("Evaluation", "Evaluate learners"),
+            **{f"/api/{api.path}": _submission(name, api.summary) for name, api in _apis().items()},
             "/api/jobs/{id}": {"get": _on_job("getJob", "Poll a job", the_job)},
             "/api/jobs/{id}/cancel": {"post": _on_job("cancelJob", "Cancel a job", the_job)},
             "/api/jobs/{id}/download": {"get": _on_job("download", "Download a result", downloads)},

@@ -1,6 +1,8 @@
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, JsonResponse
@@ -12,15 +14,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from generator.api.description import description
 from generator.jobs import submitting
-from generator.jobs.contract import Json, Order
-from generator.kinds import evaluation, generation, sweep
+from generator.jobs.kinds import Api
+from generator.messages import SiteProblem, site_error
 from generator.models import Job, State
-from generator.views import jobs
-from generator.views.finding import find_job, visible_jobs
+from generator.pages import job_views
+from generator.pages.finding import find_job
 from generator.visitors import visitor_of
-from mldatagen.evaluation.scores import Score
-from mldatagen.problems import InputError, Problem, refusal
-from mldatagen.typed_values import read_words
+from mldatagen.messages.problems import InputError, Problem
+from mldatagen.support.types import Json
 
 Endpoint = Callable[..., HttpResponseBase]
 
@@ -41,12 +42,12 @@ def endpoint(view: Endpoint) -> Endpoint:
 
     @csrf_exempt
     @wraps(view)
-    def answer(request: HttpRequest, **arguments: str) -> HttpResponseBase:
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             with translation.override("en"):
                 return view(request, **arguments)
         except Http404:
-            problems = refusal("no_such_job").problems
+            problems = site_error("no_such_job").problems
         except InputError as error:
             problems = error.problems
         status = _STATUSES.get(problems[0].code, 400)
@@ -62,70 +63,40 @@ def _describe(request: HttpRequest, job: Job) -> Json:
     def url(name: str) -> str:
         return request.build_absolute_uri(reverse(name, args=[job.id]))
 
-    done = job.state == State.DONE
-    found = {
+    api = job.traits.api
+    return {
         "id": job.id,
         "kind": job.kind,
         "state": job.shown_state,
         "progress": job.progress,
-        "parameters": _as_submitted(job),
-        "errors": [_as_json(Problem(**each)) for each in job.problems],
+        "parameters": api.submitted(job) if api else job.parameters,
+        "errors": [_as_json(SiteProblem(**each)) for each in job.problems],
         "url": url("api_job"),
         "page": url("job"),
         "download": url("api_download") if _can_download(job) else None,
+        **(job.traits.api_results(job) if job.state == State.DONE else {}),
     }
-    if done and "statistics" in job.result:
-        found["statistics"] = job.result["statistics"]
-    if done and "scores" in job.result:
-        found["scores"] = [vars(Score(*values)) for values in job.result["scores"]]
-    return found
-
-
-def _as_submitted(job: Job) -> Json:
-    given: Json = job.parameters.get("sweep", job.parameters)
-    if job.kind == "evaluation":
-        return {"datasets": [entry["job"] for entry in given["datasets"]], **given["plan"]}
-    return given
 
 
 def _can_download(job: Job) -> bool:
-    return job.state == State.DONE if job.kind == "evaluation" else job.has_file and not job.private
+    api = job.traits.api
+    return api is not None and job.state == State.DONE and (bool(api.document) or job.has_file)
 
 
-def _submit(request: HttpRequest, make_order: Callable[[Json], Order]) -> JsonResponse:
-    try:
-        given = json.loads(request.body) if request.content_type == "application/json" else None
-        order = make_order(given) if isinstance(given, dict) else None
-    except InputError:
-        raise
-    except (RecursionError, RequestDataTooBig, ValueError):
-        order = None
-    if order is None:
-        raise refusal("not_json")
-    found = _describe(request, submitting.submit(order, visitor_of(request)))
-    return JsonResponse(found, status=202, headers={"Location": found["url"]})
+def _json_object(request: HttpRequest) -> Json:
+    if request.content_type == "application/json":
+        with suppress(RecursionError, RequestDataTooBig, ValueError):
+            if isinstance(body := json.loads(request.body), dict):
+                return body
+    raise site_error("not_json")
 
 
 @endpoint
 @require_POST
-def generations(request: HttpRequest) -> JsonResponse:
-    return _submit(request, generation.order)
-
-
-@endpoint
-@require_POST
-def sweeps(request: HttpRequest) -> JsonResponse:
-    return _submit(request, sweep.order)
-
-
-@endpoint
-@require_POST
-def evaluations(request: HttpRequest) -> JsonResponse:
-    def order(given: Json) -> Order:
-        ids = read_words(given.pop("datasets", None) or [])
-        return evaluation.order(ids, visible_jobs(request), given)
-
-    return _submit(request, order)
+def submit(request: HttpRequest, api: Api) -> JsonResponse:
+    job_request = api.prepare(request, _json_object(request))
+    answer = _describe(request, submitting.submit(job_request, visitor_of(request)))
+    return JsonResponse(answer, status=202, headers={"Location": answer["url"]})
 
 
 @endpoint
@@ -145,10 +116,10 @@ def cancel(request: HttpRequest, job_id: str) -> JsonResponse:
 @require_safe
 def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
     if not _can_download(found := find_job(request, job_id)):
-        raise refusal("nothing_to_download")
-    if found.kind == "evaluation":
-        return jobs.document(request, job_id, "results.csv")
-    return jobs.download(request, job_id)
+        raise site_error("nothing_to_download")
+    if found.traits.api and found.traits.api.document:
+        return job_views.document(request, job_id, found.traits.api.document)
+    return job_views.download(request, job_id)
 
 
 @require_safe

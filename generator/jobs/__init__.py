@@ -1,1 +1,1 @@
-"""The life of a job, whatever its kind: submitted, claimed, run, and recovered after a fault."""
+"""The queue: how a job of any kind is submitted, claimed, run, and recovered after a fault."""

@@ -51,23 +51,25 @@ def threads_for(job: Job) -> int:
 
 
 def claimable() -> QuerySet[Job]:
-    unfinished_parts = Job.objects.filter(whole=OuterRef("pk")).exclude(state=State.DONE)
-    return Job.objects.filter(~Exists(unfinished_parts), state=State.QUEUED)
+    unfinished_children = Job.objects.filter(parent=OuterRef("pk")).exclude(state=State.DONE)
+    return Job.objects.filter(~Exists(unfinished_children), state=State.QUEUED)
 
 
 def claim_next(worker: str) -> Job | None:
-    on_duty = Exists(Worker.objects.filter(name=worker))
+    is_registered = Exists(Worker.objects.filter(name=worker))
     while True:
         lane = _free_lane()
-        waiting = claimable().filter(on_duty)
+        waiting = claimable().filter(is_registered)
         if lane is None:
-            waiting = waiting.filter(cost__lte=QUICK_SECONDS)
-        # Others' jobs go between the parts of a sweep.
-        ranked = waiting.alias(part=Q(whole__isnull=False), slow=Q(cost__gt=INSTANT_SECONDS))
-        job = ranked.order_by("part", "slow", "created_at").first()
+            waiting = waiting.filter(estimated_seconds__lte=QUICK_SECONDS)
+        # Child jobs go last, so that other jobs can run between them.
+        ranked = waiting.alias(
+            child=Q(parent__isnull=False), slow=Q(estimated_seconds__gt=INSTANT_SECONDS)
+        )
+        job = ranked.order_by("child", "slow", "created_at").first()
         if job is None:
             return None
-        job.lane = lane if job.cost > INSTANT_SECONDS else None
+        job.lane = lane if job.estimated_seconds > INSTANT_SECONDS else None
         unclaimed = waiting.filter(pk=job.pk, attempt=job.attempt)
         job.attempt += 1
         claim = {"attempt": job.attempt, "lane": job.lane, "worker": worker, "heartbeat_at": Now()}

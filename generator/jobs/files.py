@@ -1,11 +1,11 @@
-"""Jobs' files. Each attempt writes its own, and leaves a marker until that file's fate is known."""
+"""Jobs' files. Each attempt writes its own, with a marker until the file is kept or removed."""
 
 from pathlib import Path
 
 from django.conf import settings
 
 from generator.models import Job, State
-from mldatagen.whole_file import whole_file
+from mldatagen.support.atomic_write import atomic_write
 
 
 def _markers() -> Path:
@@ -22,19 +22,24 @@ def begin(file: Path) -> None:
 
 
 def write(job: Job, content: bytes) -> None:
-    with whole_file(file_of(job), replace=True) as file:
+    with atomic_write(file_of(job), replace=True) as file:
         file.write(content)
 
 
 def settle(file: Path) -> None:
     """Remove the file, unless its job has recorded it."""
     if not Job.objects.filter(pk=file.name.partition(".")[0], file_name=file.name).exists():
-        file.unlink(missing_ok=True)
+        try:
+            file.unlink(missing_ok=True)
+        except PermissionError:
+            # Windows cannot remove a file that is being downloaded, so we mark it for later.
+            begin(file)
+            return
     (_markers() / file.name).unlink(missing_ok=True)
 
 
-def remove_strays() -> None:
-    """Settle the files of attempts that died."""
+def remove_abandoned() -> None:
+    """Settle the marked files that no running attempt is writing."""
     marked = {Path(settings.JOB_FILES_DIR, marker.name) for marker in _markers().glob("*.zip")}
     running = Job.objects.filter(state=State.RUNNING).only("attempt")
     for file in marked.difference(map(file_of, running)):
@@ -43,5 +48,5 @@ def remove_strays() -> None:
 
 def discard(job: Job) -> None:
     if job.file_name:
-        job.file.unlink(missing_ok=True)
         Job.objects.filter(pk=job.pk, file_name=job.file_name).update(file_name="", file_size=0)
+        settle(job.file)

@@ -1,4 +1,4 @@
-"""A thread in each worker that makes up for lost messages and dead workers."""
+"""A thread in each worker that replaces lost messages and recovers the jobs of dead workers."""
 
 import logging
 import threading
@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from generator.jobs import claiming, files, parts, recovery
+from generator.jobs import children, claiming, files, recovery
 from generator.models import Job, State, Worker
 from generator.tasks import wake_workers
 
@@ -26,12 +26,12 @@ class Housekeeper(threading.Thread):
     def run(self) -> None:
         while not self._stopping.is_set():
             try:
-                self._go_round()
+                self._tidy_up()
             except Exception:
                 logger.exception("Housekeeping failed, and will be tried again")
                 connection.close()
             self._stopping.wait(SECONDS_BETWEEN_ROUNDS)
-        recovery.hand_back(self._worker)
+        recovery.release_jobs(self._worker)
         connection.close()
 
     def stop(self) -> None:
@@ -40,11 +40,11 @@ class Housekeeper(threading.Thread):
         if self.is_alive():
             self.join(timeout=5)
 
-    def _go_round(self) -> None:
+    def _tidy_up(self) -> None:
         recovery.reclaim_abandoned(settings.LEASE_SECONDS)
         if not recovery.live_workers(settings.LEASE_SECONDS / 4).filter(name=self._worker).exists():
             Worker(self._worker, seen_at=Now()).save()
-        files.remove_strays()
-        parts.tend()
+        files.remove_abandoned()
+        children.update_parents()
         busy = Job.objects.filter(state=State.RUNNING, worker=self._worker).count()
         wake_workers(min(self._slots - busy, claiming.claimable().count()))

@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from generator.jobs.transitions import fail, requeue
+from generator.messages import site_error
 from generator.models import Job, State, Worker
-from mldatagen.problems import refusal
 
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 
 
 def live_workers(seconds: float | None = None) -> QuerySet[Worker]:
@@ -23,14 +23,16 @@ def live_workers(seconds: float | None = None) -> QuerySet[Worker]:
 def reclaim_abandoned(lease_seconds: int) -> None:
     expiry = Now() - timedelta(seconds=lease_seconds)
     abandoned = Job.objects.filter(state=State.RUNNING, heartbeat_at__lte=expiry)
-    last_chance = MOST_ATTEMPTS - 1
-    fail(abandoned.filter(deaths__gte=last_chance), refusal("kept_dying", attempts=MOST_ATTEMPTS))
-    requeue(abandoned.filter(deaths__lt=last_chance), died=True)
+    last_attempt = MAX_ATTEMPTS - 1
+    fail(
+        abandoned.filter(crashes__gte=last_attempt), site_error("kept_dying", attempts=MAX_ATTEMPTS)
+    )
+    requeue(abandoned.filter(crashes__lt=last_attempt), crashed=True)
     Worker.objects.filter(seen_at__lte=expiry).delete()
 
 
 @transaction.atomic
-def hand_back(worker: str) -> None:
+def release_jobs(worker: str) -> None:
     """The worker's attempts stop at their next heartbeat, and it can claim no more."""
     Worker.objects.filter(name=worker).delete()
-    requeue(Job.objects.filter(state=State.RUNNING, worker=worker), died=False)
+    requeue(Job.objects.filter(state=State.RUNNING, worker=worker), crashed=False)

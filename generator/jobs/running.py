@@ -15,11 +15,11 @@ from django.utils import translation
 
 from generator.jobs import files
 from generator.jobs.claiming import threads_for
-from generator.jobs.contract import Workbench
+from generator.jobs.kinds import JobContext
 from generator.jobs.transitions import fail, finish
-from generator.kinds import KINDS
+from generator.messages import site_error
 from generator.models import Job, State
-from mldatagen.problems import InputError, refusal
+from mldatagen.messages.problems import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class Heartbeat(threading.Thread):
         while not self.over.wait(SECONDS_BETWEEN_BEATS):
             try:
                 if (seconds := time.monotonic() - started) > settings.MAX_JOB_SECONDS:
-                    fail(self._current, refusal("out_of_time", limit=settings.MAX_JOB_SECONDS))
+                    fail(self._current, site_error("out_of_time", limit=settings.MAX_JOB_SECONDS))
                 if not self._current.update(
                     heartbeat_at=Now(), progress=self._progress, seconds=seconds
                 ):
@@ -59,7 +59,7 @@ class Heartbeat(threading.Thread):
 
 
 @contextmanager
-def _beating(current: QuerySet[Job]) -> Iterator[Heartbeat]:
+def _heartbeat(current: QuerySet[Job]) -> Iterator[Heartbeat]:
     heartbeat = Heartbeat(current)
     heartbeat.start()
     try:
@@ -75,10 +75,9 @@ def run(job: Job) -> None:
     try:
         try:
             files.begin(file)
-            with _beating(current) as heartbeat, translation.override(job.language):
-                result = KINDS[job.kind].run(
-                    job, Workbench(file, threads_for(job), heartbeat.report)
-                )
+            with _heartbeat(current) as heartbeat, translation.override(job.language):
+                assert job.traits.run
+                result = job.traits.run(job, JobContext(file, threads_for(job), heartbeat.report))
             finish(current, result, file)
         finally:
             files.settle(file)  # Before a failure is recorded: the database may need the room.
@@ -96,5 +95,5 @@ def _explain(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return error
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return refusal("disk_full")
-    return refusal("out_of_memory" if isinstance(error, MemoryError) else "unexpected")
+        return site_error("disk_full")
+    return site_error("out_of_memory" if isinstance(error, MemoryError) else "unexpected")

@@ -10,14 +10,14 @@ from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q
 from django.utils import timezone, translation
 
-from generator.jobs import files, parts
+from generator.jobs import children, files
 from generator.jobs.admission import admit
-from generator.jobs.contract import Order
+from generator.jobs.kinds import JobRequest
 from generator.jobs.transitions import end, finish
+from generator.messages import site_error
 from generator.models import ACTIVE, Job, State
 from generator.tasks import wake_workers
 from generator.visitors import Visitor
-from mldatagen.problems import refusal
 
 logger = logging.getLogger(__name__)
 
@@ -31,21 +31,21 @@ def _queueing(job: Job) -> Iterator[None]:
             yield
     except (OperationalError, OSError) as error:
         logger.exception("A job could not be stored")
-        raise refusal("not_stored") from error
+        raise site_error("not_stored") from error
     # No page waits for the broker. If the message is lost, a housekeeper sends another.
-    threading.Thread(target=wake_workers, args=[job.n_parts or 1], daemon=True).start()
+    threading.Thread(target=wake_workers, args=[job.n_children or 1], daemon=True).start()
 
 
-def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
-    """Queue the order. Submissions that share a `click` within a moment are one job."""
+def submit(job_request: JobRequest, visitor: Visitor, click: str | None = None) -> Job:
+    """Queue the job_request. Submissions that share a `click` within a moment are one job."""
     job = Job(
-        kind=order.kind,
-        title=order.title,
-        parameters=order.parameters,
-        cost=order.cost,
-        disk_needed=order.disk_needed,
-        n_parts=order.n_parts,
-        private=order.private,
+        kind=job_request.kind,
+        title=job_request.title,
+        parameters=job_request.parameters,
+        estimated_seconds=job_request.estimated_seconds,
+        disk_needed=job_request.disk_needed,
+        n_children=job_request.n_children,
+        private=job_request.private,
         owner=visitor.owner,
         client=visitor.client,
         click=click,
@@ -57,13 +57,13 @@ def submit(order: Order, visitor: Visitor, click: str | None = None) -> Job:
                 same_click = Job.objects.filter(click=click)
                 long_ago = timezone.now() - DOUBLE_CLICK
                 same_click.filter(created_at__lte=long_ago).update(click=None)
-                if twin := same_click.first():
-                    return twin
+                if duplicate := same_click.first():
+                    return duplicate
             admit(job)
             job.save(force_insert=True)
-            parts.create(job)
-            if order.finished:
-                result, content = order.finished
+            children.create(job)
+            if job_request.finished:
+                result, content = job_request.finished
                 files.write(job, content)
                 finish(Job.objects.filter(pk=job.pk), result, files.file_of(job))
     except IntegrityError:
@@ -80,15 +80,15 @@ def run_again(job: Job, visitor: Visitor) -> None:
             files.discard(job)
             unchanged = Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
             if unchanged.update(
-                state=State.QUEUED, client=job.client, deaths=0, progress=0, problems=[]
+                state=State.QUEUED, client=job.client, crashes=0, progress=0, problems=[]
             ):
-                parts.remove(Job.objects.filter(whole=job))
-                parts.create(job)
+                children.remove(Job.objects.filter(parent=job))
+                children.create(job)
 
 
 def cancel(job: Job) -> None:
-    end(Job.objects.filter(Q(pk=job.pk) | Q(whole=job), state__in=ACTIVE), State.CANCELLED)
+    end(Job.objects.filter(Q(pk=job.pk) | Q(parent=job), state__in=ACTIVE), State.CANCELLED)
 
 
 def delete(job: Job) -> None:
-    parts.remove(Job.objects.filter(Q(pk=job.pk) | Q(whole=job)))
+    children.remove(Job.objects.filter(Q(pk=job.pk) | Q(parent=job)))

@@ -5,9 +5,9 @@ from pathlib import Path
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
-from generator.jobs.contract import Json
 from generator.models import Job, State
-from mldatagen.problems import InputError
+from mldatagen.messages.problems import InputError
+from mldatagen.support.types import Json
 
 
 def end(jobs: QuerySet[Job], state: State, **outcome: object) -> int:
@@ -18,8 +18,10 @@ def fail(jobs: QuerySet[Job], error: InputError) -> int:
     return end(jobs, State.FAILED, problems=[vars(problem) for problem in error.problems])
 
 
-def requeue(jobs: QuerySet[Job], *, died: bool) -> int:
-    return jobs.update(state=State.QUEUED, lane=None, progress=0, deaths=F("deaths") + int(died))
+def requeue(jobs: QuerySet[Job], *, crashed: bool) -> int:
+    return jobs.update(
+        state=State.QUEUED, lane=None, progress=0, crashes=F("crashes") + int(crashed)
+    )
 
 
 def finish(jobs: QuerySet[Job], result: Json, file: Path) -> int:

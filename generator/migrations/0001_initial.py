@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=generator.models.new_address,
+                        default=generator.models.new_job_id,
                         max_length=32,
                         primary_key=True,
                         serialize=False,

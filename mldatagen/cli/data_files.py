@@ -3,9 +3,10 @@
 import argparse
 import sys
 
-from mldatagen.datasets import Dataset
+from mldatagen.data.dataset import Dataset
+from mldatagen.reading.loading import load
 
-FORMATS = "ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy or zip"
+READABLE_FORMATS = "ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy or zip"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read(path: str, options: argparse.Namespace) -> Dataset:
-    from mldatagen.reading.loading import load
 
     dataset = load(path, xml=options.xml, labels=options.labels, test=options.test)
     for remark in dataset.remarks():

@@ -1,12 +1,13 @@
-"""Print a data set's size and the statistics of its labels."""
+"""`mldatagen describe`."""
 
 import argparse
 import json
 
 from mldatagen.cli import data_files
 from mldatagen.cli.tables import print_table
-from mldatagen.formats.titles import SIZE_TITLES, label_tables, statistics_rows
-from mldatagen.language import ENGLISH
+from mldatagen.data.dataset import SIZE_TITLES
+from mldatagen.messages.language import ENGLISH
+from mldatagen.reports.tables import label_tables, statistics_rows
 
 EXAMPLES = """\
 examples:
@@ -15,7 +16,7 @@ examples:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", help=data_files.FORMATS)
+    parser.add_argument("file", help=data_files.READABLE_FORMATS)
     data_files.add_arguments(parser)
 
 

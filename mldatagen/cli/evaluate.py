@@ -1,19 +1,24 @@
-"""Evaluate learners on one or more data sets."""
+"""`mldatagen evaluate`."""
 
 import argparse
 import json
-from typing import TYPE_CHECKING
 
 from mldatagen.cli import data_files
+from mldatagen.cli.options import add_fields
 from mldatagen.cli.progress_bar import progress_bar
 from mldatagen.cli.tables import print_table
-from mldatagen.language import ENGLISH
-from mldatagen.learner_table import LEARNERS
-from mldatagen.parallel import thread_count
-from mldatagen.problems import refusal
-
-if TYPE_CHECKING:
-    from mldatagen.evaluation.scores import Table
+from mldatagen.evaluation.experiment import run_all
+from mldatagen.evaluation.learner_choice import LearnerChoice
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.plans import PLAN_FIELDS, read_plan
+from mldatagen.evaluation.ranks import can_compare, ranks_table
+from mldatagen.evaluation.scores import Table, tables
+from mldatagen.inputs.fields import pick
+from mldatagen.inputs.threads import THREADS, thread_count
+from mldatagen.learners import LEARNERS
+from mldatagen.messages.language import ENGLISH
+from mldatagen.messages.problems import input_error
+from mldatagen.reports.score_files import mean_and_deviation
 
 EXAMPLES = """\
 examples:
@@ -24,49 +29,22 @@ examples:
 
 learners, with their parameters' defaults:
 """ + "\n".join(
-    f"  {name}:{','.join(f'{key}={value}' for key, value in entry.defaults.items())}".rstrip(":")
+    f"  {LearnerChoice(name, {key: field.default for key, field in entry.fields.items()})}"
     for name, entry in LEARNERS.items()
 )
 
 
-def add_plan_arguments(parser: argparse.ArgumentParser, default_learner: str) -> None:
-    parser.add_argument(
-        "--learner",
-        dest="learners",
-        action="append",
-        metavar="NAME[:KEY=VALUE,...]",
-        help=f"repeatable (default: {default_learner})",
-    )
-    parser.add_argument(
-        "--protocol", help="5x2, 10-fold or split (default: the data's own split, else 5x2)"
-    )
-    parser.add_argument(
-        "--truth",
-        action="store_true",
-        help="for noisy copies, also score against the clean labels, and show the ceiling",
-    )
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="file", help=data_files.FORMATS)
+    parser.add_argument("files", nargs="+", metavar="file", help=data_files.READABLE_FORMATS)
     data_files.add_arguments(parser)
-    add_plan_arguments(parser, "brknn-b")
-    parser.add_argument("--seed", metavar="N", help="of the splits (default 0)")
-    parser.add_argument("--threads", metavar="N", help="default: one for each core, up to 8")
+    add_fields(parser, PLAN_FIELDS | {"threads": THREADS})
 
 
 def run(options: argparse.Namespace) -> None:
-    from mldatagen.evaluation.plans import read_plan
-    from mldatagen.evaluation.scores import tables
-
-    plan = read_plan(
-        {key: getattr(options, key) for key in ("learners", "protocol", "seed", "truth")}
-    )
+    plan = read_plan(pick(vars(options), PLAN_FIELDS))
     if options.test and len(options.files) > 1:
-        raise refusal("one_training_file", "test")
+        raise input_error("one_training_file", "test")
     datasets = [data_files.read(path, options) for path in options.files]
-
-    from mldatagen.evaluation.experiment import run_all
 
     with progress_bar("fits") as progress:
         scores = run_all(datasets, plan, thread_count(options.threads), progress)
@@ -78,9 +56,7 @@ def run(options: argparse.Namespace) -> None:
         _print_ranks(table)
 
 
-def _print_scores(table: "Table") -> None:
-    from mldatagen.evaluation.documents import mean_and_deviation
-    from mldatagen.evaluation.measures import MEASURES
+def _print_scores(table: Table) -> None:
 
     best = table.best()
     for dataset in table.datasets:
@@ -96,9 +72,7 @@ def _print_scores(table: "Table") -> None:
         print()
 
 
-def _print_ranks(table: "Table") -> None:
-    from mldatagen.evaluation.measures import MEASURES
-    from mldatagen.evaluation.ranks import can_compare, ranks_table
+def _print_ranks(table: Table) -> None:
 
     if can_compare(table):
         title, rows = ranks_table(table, MEASURES)

@@ -1,26 +1,36 @@
 """Parses the command line, and turns every expected failure into one line."""
 
 import argparse
+import io
 import re
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from mldatagen import __version__
-from mldatagen.cli import describe, evaluate, generate, reproduce, sweep
-from mldatagen.problems import InputError
+from mldatagen.messages.problems import InputError
 
 BAD_INPUT = 2
 FAILED = 1
 INTERRUPTED = 130
+
+# Each is a module of this package. Only the one that runs is imported, to keep the start quick.
+COMMANDS = {
+    "generate": "Generate a multi-label data set and write it as a zip.",
+    "sweep": "Generate a data set for each combination of values, and optionally evaluate them.",
+    "describe": "Print a data set's size and the statistics of its labels.",
+    "evaluate": "Evaluate learners on one or more data sets.",
+    "reproduce": "Rerun the experiments of the two source papers, beside their published figures.",
+}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"mldatagen: {' '.join(message.split())} (see {self.prog} --help)\n")
 
-    def option_names(self) -> dict[str, str]:
+    def flags(self) -> dict[str, str]:
         return {a.dest: a.option_strings[0] for a in self._actions if a.option_strings}
 
 
@@ -29,27 +39,37 @@ def _fail(message: str, code: int) -> int:
     return code
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _run(arguments: Sequence[str]) -> int:
     parser = _Parser(prog="mldatagen", description="Synthetic multi-label data sets.")
     parser.add_argument("--version", action="version", version=f"mldatagen {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for module in (generate, sweep, describe, evaluate, reproduce):
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(
-            module.__name__.rpartition(".")[2],
-            help=module.__doc__,
-            description=module.__doc__,
-            epilog=module.EXAMPLES,
+            name,
+            help=summary,
+            description=summary,
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        if name in arguments[:1]:
+            module = import_module(f"mldatagen.cli.{name}")
+            command.epilog = module.EXAMPLES
+            module.add_arguments(command)
     options = parser.parse_args(arguments)
-    # So that a terminated run also removes its partial file.
+    try:
+        module.run(options)
+    except InputError as error:
+        return _fail(error.describe(commands.choices[options.command].flags()), BAD_INPUT)
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Redirected output on Windows uses a code page such as cp1252, which lacks α, for example.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Treated as Ctrl-C, a termination also removes the partial file.
     previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        options.run(options)
-    except InputError as error:
-        return _fail(error.describe(commands.choices[options.command].option_names()), BAD_INPUT)
+        return _run(sys.argv[1:] if arguments is None else arguments)
     except FileExistsError as error:
         return _fail(f"{error.filename} already exists; add --force to replace it.", BAD_INPUT)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
@@ -64,4 +84,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("Interrupted.", INTERRUPTED)
     finally:
         signal.signal(signal.SIGTERM, previous_handler)
-    return 0

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from mldatagen.parallel import Progress
+from mldatagen.support.types import Progress
 
 _SECONDS_BEFORE_SHOWING = 0.5
 

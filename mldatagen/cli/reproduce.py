@@ -1,11 +1,12 @@
-"""Rerun the experiments of the two source papers, beside their published figures."""
+"""`mldatagen reproduce`."""
 
 import argparse
 
 from mldatagen.cli.progress_bar import progress_bar
 from mldatagen.cli.tables import print_table
-from mldatagen.problems import on_field, refusal
-from mldatagen.typed_values import count_between
+from mldatagen.inputs.rules import Count
+from mldatagen.messages.problems import input_error, on_field
+from mldatagen.reports import papers
 
 EXAMPLES = """\
 examples:
@@ -20,12 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from mldatagen.evaluation import papers
 
     with on_field("seeds"):
-        n_seeds = count_between(options.seeds, 2, 100_000)
+        n_seeds = Count(2, 100_000).read(options.seeds)
     if options.paper == "mlcie" and not options.data:
-        raise refusal("required", "data")
+        raise input_error("required", "data")
     with progress_bar("steps") as progress:
         if options.paper == "report":
             tables = papers.rerun_report(n_seeds, progress)

@@ -1,13 +1,15 @@
-"""Generate a data set for each combination of values, and optionally evaluate them all."""
+"""`mldatagen sweep`."""
 
 import argparse
 import sys
 
-from mldatagen.cli.evaluate import add_plan_arguments
-from mldatagen.cli.generate import OPTIONS, add_options
+from mldatagen.cli.options import add_fields, add_zip_options
 from mldatagen.cli.progress_bar import progress_bar
-from mldatagen.parameters import draw_seed
-from mldatagen.synthesis.strategies import STRATEGIES
+from mldatagen.generation.parameters import draw_seed
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.inputs.fields import omit, pick
+from mldatagen.sweeps.grid import SWEEP_FIELDS
+from mldatagen.sweeps.running import sweep
 
 EXAMPLES = """\
 examples:
@@ -18,33 +20,17 @@ examples:
 
 The zip holds each set's own zip and index.csv; with a learner, results.csv and plot.svg."""
 
-_SINGLE = ("name", "seed", "test_size", "folds")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("strategy", nargs="*", help=", ".join(STRATEGIES) + " or both")
-    add_options(parser, lists=OPTIONS.keys() - _SINGLE)
-    parser.add_argument("--repetitions", metavar="N", help="seeds for each combination (default 1)")
-    add_plan_arguments(parser, "none")
-    parser.add_argument("--measure", metavar="NAME", help="to plot (default micro_f_measure)")
+    parser.add_argument("strategy", nargs="*", help="One or more of: " + ", ".join(STRATEGIES))
+    add_fields(parser, omit(SWEEP_FIELDS, {"strategy"}), sweep=True)
+    add_zip_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from mldatagen.sweeps.running import sweep
-
-    own = (
-        "strategy",
-        "repetitions",
-        "learners",
-        "protocol",
-        "truth",
-        "measure",
-        "force",
-        "threads",
-    )
-    given = {name: getattr(options, name) for name in (*OPTIONS, *own)}
+    given = pick(vars(options), {*SWEEP_FIELDS, "force", "threads"})
     given["seed"] = options.seed or draw_seed()
-    with progress_bar("parts") as progress:
+    with progress_bar("chunks") as progress:
         path = sweep(options.out, progress=progress, **given)
     if not options.seed:
         print(f"Seed: {given['seed']}", file=sys.stderr)

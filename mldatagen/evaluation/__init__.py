@@ -1,1 +1,1 @@
-"""Measures, protocols and rank tests. Only `experiment` imports the learners."""
+"""Protocols, measures, results and rank tests."""

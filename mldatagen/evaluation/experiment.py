@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mldatagen import learners
-from mldatagen.datasets import Dataset, Labels
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.size import DataSize
+from mldatagen.evaluation.learner_choice import LearnerChoice
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
-from mldatagen.evaluation.plans import Plan, Size, read_plan
+from mldatagen.evaluation.plans import Plan, read_plan
 from mldatagen.evaluation.scores import CEILING, Score, distinct_names
-from mldatagen.learner_table import LEARNERS, LearnerChoice
+from mldatagen.inputs.threads import thread_count
 from mldatagen.learners.base import Learner
-from mldatagen.machine import available_memory
-from mldatagen.parallel import Progress, thread_count
-from mldatagen.problems import refusal
-from mldatagen.synthesis.grid import Floats, Integers
+from mldatagen.messages.problems import input_error
+from mldatagen.support.machine import available_memory
+from mldatagen.support.types import Floats, Integers, Labels, Progress
 
 # A learner, the noise of its training labels, and that of the labels it is scored against.
 Trial = tuple[str, float, float]
@@ -31,17 +31,39 @@ def evaluate(
     truth: bool = False,
     threads: int | None = None,
 ) -> list[Score]:
-    """Score learners, such as "mlknn:k=15", on what `generate` or `load` returned.
+    """Score learners on one or more data sets, and on their noisy copies.
 
-    `protocol` is "5x2", "10-fold" or "split"; by default the data's own split, or else 5x2. Noisy
-    copies are evaluated too. With `truth`, their learners are also scored against the clean
-    labels, and the clean labels against the noisy ones, as the learner "ceiling".
+    Parameters
+    ----------
+    data : Dataset or list of Dataset
+    learners : str or list of str, default "brknn-b"
+        Names with any parameters, such as "mlknn:k=15".
+    protocol : str or int, optional
+        "5x2", "10-fold" or "split". By default the data's own split, or else 5x2.
+    seed : int, default 0
+        The seed of the splits.
+    truth : bool, default False
+        Also score learners trained on noisy labels against the clean ones, and score the clean
+        labels against the noisy ones, as the learner "ceiling".
+    threads : int, optional
+
+    Returns
+    -------
+    list of Score
+        One for each data set, learner, copy and measure.
+
+    Examples
+    --------
+    >>> from mldatagen import generate
+    >>> data = generate("hypercubes", n_relevant=2, n_labels=3, n_samples=100, noise=0, seed=7)
+    >>> evaluate(data, "mlknn")[0].measure
+    'hamming_loss'
     """
     plan = read_plan({"learners": learners, "protocol": protocol, "seed": seed, "truth": truth})
     datasets = list(data) if isinstance(data, Iterable) else [data]
     for dataset in datasets:
         if not isinstance(dataset, Dataset):
-            raise refusal("not_a_dataset", "data")
+            raise input_error("not_a_dataset", "data")
         if dataset.missing_values:
             warnings.warn(f"{dataset.name}: {dataset.remarks()[-1].message()}", stacklevel=2)
     return run_all(datasets, plan, thread_count(threads))
@@ -52,7 +74,7 @@ def run_all(
 ) -> list[Score]:
     memory = available_memory()
     for dataset in datasets:
-        plan.checked_seconds(Size.of(dataset), memory)
+        plan.check(DataSize.of(dataset), memory)
     names = distinct_names([dataset.name for dataset in datasets])
     return run(zip(names, datasets, strict=True), len(names), plan, threads, progress)
 
@@ -87,15 +109,15 @@ def run(
 def _trials(
     dataset: Dataset, train: Integers, test: Integers, plan: Plan, threads: int
 ) -> Iterator[tuple[Trial, dict[str, float]]]:
-    known, unknown = dataset.X[train], dataset.X[test]
+    X_train, X_test = dataset.X[train], dataset.X[test]
     if dataset.missing_values:
-        _impute(known, unknown, dataset)
+        _impute(X_train, X_test, dataset)
     clean = dataset.Y[test]
     for noise, labels in {0.0: dataset.Y, **dataset.noisy}.items():
         with_truth = plan.truth and noise > 0
         for choice in plan.learners:
-            learner = _build(choice, dataset, threads).fit(known, labels[train])
-            scores = learner.decision_function(unknown)
+            learner = _build(choice, dataset, threads).fit(X_train, labels[train])
+            scores = learner.decision_function(X_test)
             prediction = learner.decide(scores)
             yield (str(choice), noise, noise), _measure(labels[test], prediction, scores)
             if with_truth:
@@ -111,21 +133,20 @@ def _measure(truth: Labels, prediction: Labels, scores: Floats) -> dict[str, flo
 
 
 def _build(choice: LearnerChoice, dataset: Dataset, threads: int) -> Learner:
-    entry = LEARNERS[choice.name]
-    learner: Learner = getattr(learners, entry.class_name)(**entry.fixed, **choice.given)
+    learner = choice.build()
     for name, value in {"nominal": list(dataset.nominal), "threads": threads}.items():
         if hasattr(learner, name):
             setattr(learner, name, value)
     return learner
 
 
-def _impute(known: Floats, unknown: Floats, dataset: Dataset) -> None:
-    """With the training rows' mean, or their commonest category."""
-    for column in np.flatnonzero(np.isnan(known).any(axis=0) | np.isnan(unknown).any(axis=0)):
-        present, filling = known[~np.isnan(known[:, column]), column], 0.0
+def _impute(X_train: Floats, X_test: Floats, dataset: Dataset) -> None:
+    """Fill in missing values with the training rows' mean, or their commonest category."""
+    for column in np.flatnonzero(np.isnan(X_train).any(axis=0) | np.isnan(X_test).any(axis=0)):
+        present, fill_value = X_train[~np.isnan(X_train[:, column]), column], 0.0
         if len(present) and column in dataset.nominal:
-            filling = float(np.bincount(present.astype(int)).argmax())
+            fill_value = float(np.bincount(present.astype(int)).argmax())
         elif len(present):
-            filling = float(present.mean())
-        for rows in (known, unknown):
-            rows[np.isnan(rows[:, column]), column] = filling
+            fill_value = float(present.mean())
+        for rows in (X_train, X_test):
+            rows[np.isnan(rows[:, column]), column] = fill_value

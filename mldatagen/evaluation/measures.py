@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mldatagen.language import translatable
+from mldatagen.messages.language import translatable
 
 
 @dataclass(frozen=True)
@@ -42,49 +42,51 @@ REPORT_MEASURES = (
 )
 
 
-def _mean_ratio(part: NDArray[Any], whole: NDArray[Any], both_empty: NDArray[Any]) -> float:
+def _mean_ratio(
+    numerators: NDArray[Any], denominators: NDArray[Any], both_empty: NDArray[Any]
+) -> float:
     """As in Mulan, 0/0 is 1 when truth and prediction are both empty, and otherwise 0."""
-    return float(np.mean(part / np.maximum(whole, 1) + both_empty))
+    return float(np.mean(numerators / np.maximum(denominators, 1) + both_empty))
 
 
-def _overlap(hits: NDArray[Any], true: NDArray[Any], said: NDArray[Any]) -> dict[str, float]:
-    both_empty = true + said == 0
+def _overlap(hits: NDArray[Any], true: NDArray[Any], predicted: NDArray[Any]) -> dict[str, float]:
+    both_empty = true + predicted == 0
     return {
-        "precision": _mean_ratio(hits, said, both_empty),
+        "precision": _mean_ratio(hits, predicted, both_empty),
         "recall": _mean_ratio(hits, true, both_empty),
-        "f_measure": _mean_ratio(2 * hits, true + said, both_empty),
+        "f_measure": _mean_ratio(2 * hits, true + predicted, both_empty),
     }
 
 
 def prediction_measures(truth: ArrayLike, prediction: ArrayLike) -> dict[str, float]:
     """The measures by example and by label.
 
-    >>> found = prediction_measures([[1, 0]], [[0, 0]])
-    >>> found["subset_accuracy"], found["hamming_loss"]
+    >>> values = prediction_measures([[1, 0]], [[0, 0]])
+    >>> values["subset_accuracy"], values["hamming_loss"]
     (0.0, 0.5)
     """
-    true, said = np.asarray(truth) > 0, np.asarray(prediction) > 0
-    marks = np.stack([true & said, true, said])
-    by_row, by_label = marks.sum(axis=2), marks.sum(axis=1)
+    true, predicted = np.asarray(truth) > 0, np.asarray(prediction) > 0
+    indicators = np.stack([true & predicted, true, predicted])
+    by_row, by_label = indicators.sum(axis=2), indicators.sum(axis=1)
     hits, union = by_row[0], by_row[1] + by_row[2] - by_row[0]
     hamming_loss = float((union - hits).sum() / true.size)
-    found = {
+    values = {
         "hamming_loss": hamming_loss,
         "subset_accuracy": float(np.mean(hits == union)),
         "accuracy": _mean_ratio(hits, union, union == 0),
         **_overlap(*by_row),
     }
     for average, counts in (("micro", by_label.sum(axis=1)), ("macro", by_label)):
-        found[f"{average}_accuracy"] = 1 - hamming_loss
-        found |= {f"{average}_{name}": value for name, value in _overlap(*counts).items()}
-    return found
+        values[f"{average}_accuracy"] = 1 - hamming_loss
+        values |= {f"{average}_{name}": value for name, value in _overlap(*counts).items()}
+    return values
 
 
 def ranking_measures(truth: ArrayLike, scores: ArrayLike) -> dict[str, float]:
     """Ties count against the learner, and rows with no true label are left out.
 
-    >>> found = ranking_measures([[1, 0, 0]], [[0.2, 0.9, 0.5]])
-    >>> round(found["average_precision"], 3), found["coverage"]
+    >>> values = ranking_measures([[1, 0, 0]], [[0.2, 0.9, 0.5]])
+    >>> round(values["average_precision"], 3), values["coverage"]
     (0.333, 2.0)
     """
     true = np.asarray(truth) > 0

@@ -1,107 +1,114 @@
-"""What an evaluation is to do, checked before any of it is done."""
+"""An evaluation's options, checked before any work is done."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
-from mldatagen import typed_values as typed
-from mldatagen.datasets import Dataset
-from mldatagen.evaluation.protocols import FIVE_BY_TWO, OWN_SPLIT, Protocol, read_protocol
-from mldatagen.learner_table import (
-    DEFAULT_LEARNER,
-    LEARNERS,
-    LearnerChoice,
-    check_kernel_fits,
-    check_neighbours,
-    read_learner,
-)
-from mldatagen.output import Output
-from mldatagen.parameters import READERS, Parameters
-from mldatagen.problems import Problems, refusal
+from mldatagen.data.size import DataSize
+from mldatagen.evaluation.protocols import FIVE_BY_TWO, OWN_SPLIT, Protocol, ProtocolRule
+from mldatagen.inputs.fields import declare, fields_of, read_fields
+from mldatagen.inputs.rules import Rule, Seed, Switch, one_or_more
+from mldatagen.inputs.typed_values import is_blank
+from mldatagen.messages.language import Language, translatable
+from mldatagen.messages.problems import Problems, input_error
+from mldatagen.support.types import Json
+
+if TYPE_CHECKING:
+    from mldatagen.evaluation.learner_choice import LearnerChoice
 
 MAX_LEARNERS = 20
+DEFAULT_LEARNER = "brknn-b"
 
 
-@dataclass(frozen=True)
-class Size:
-    name: str
-    n_rows: int
-    width: int  # Columns, once each category has one of its own.
-    n_labels: int
-    n_copies: int
-    n_train: int | None = None
+class LearnerList(Rule):
+    placeholder = "NAME[:KEY=VALUE,...]"
+    is_list = True
 
-    @classmethod
-    def planned(cls, data: Parameters, output: Output) -> "Size":
-        n_train = round(data.n_samples * (1 - output.test_size)) if output.test_size else None
-        n_copies = len(data.levels)
-        return cls(data.name, data.n_samples, data.n_features, data.n_labels, n_copies, n_train)
+    def read(self, value: object) -> tuple["LearnerChoice", ...]:
+        # Imported here so that a sweep without learners does not pay for scikit-learn.
+        from mldatagen.evaluation.learner_choice import read_learner
 
-    @classmethod
-    def of(cls, data: Dataset) -> "Size":
-        width = data.X.shape[1] + sum(
-            len(values) for values in data.nominal.values() if len(values) > 2
+        texts = (
+            list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         )
-        return cls(
-            data.name, len(data.X), width, data.Y.shape[1], 1 + len(data.noisy), data.n_train
-        )
+        if not texts:
+            raise input_error("required")
+        if len(texts) > MAX_LEARNERS:
+            raise input_error("too_many_values", limit=MAX_LEARNERS)
+        problems, chosen = Problems(), {}
+        for text in texts:
+            with problems.on():
+                learner = read_learner(str(text))
+                chosen[str(learner)] = learner
+        problems.raise_if_any()
+        return tuple(chosen.values())
+
+    def schema(self) -> Json:
+        from mldatagen.learners import LEARNERS
+
+        pattern = f"^({'|'.join(LEARNERS)})(:.*)?$"
+        return one_or_more({"type": "string", "pattern": pattern, "examples": ["mlknn:k=15"]})
+
+    def show(self, value: Sequence[str], language: Language) -> str:
+        return "; ".join(value)
 
 
 @dataclass(frozen=True)
 class Plan:
-    learners: tuple[LearnerChoice, ...]
-    protocol: Protocol | None  # None takes a data set's own split if it has one, else 5x2.
-    seed: int
-    truth: bool
+    learners: tuple["LearnerChoice", ...] = declare(
+        LearnerList(),
+        translatable("Learners"),
+        translatable("A learner's name, with any parameters, as in mlknn:k=15."),
+        flag="--learner",
+    )
+    protocol: Protocol | None = declare(
+        ProtocolRule(),
+        translatable("Protocol"),
+        translatable("By default, the data's own split if it has one, and otherwise 5x2."),
+    )
+    seed: int = declare(
+        Seed(),
+        translatable("Seed of the splits"),
+        translatable("The same seed gives the same splits."),
+        default=0,
+    )
+    truth: bool = declare(
+        Switch(),
+        translatable("Use the known truth"),
+        translatable(
+            "Also score learners trained with noise against the clean labels, and show the ceiling."
+        ),
+        default=False,
+    )
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         protocol = None if self.protocol is None else str(self.protocol)
         return {**vars(self), "learners": list(map(str, self.learners)), "protocol": protocol}
 
     def protocol_for(self, n_train: int | None) -> Protocol:
         return self.protocol or (OWN_SPLIT if n_train else FIVE_BY_TWO)
 
-    def checked_seconds(self, size: Size, memory: int) -> float:
-        """Refuse what cannot run on data of this size, and estimate the rest, on one core."""
-        protocol = self.protocol_for(size.n_train)
-        fewest, most = protocol.training_sizes(size.name, size.n_rows, size.n_train)
-        one_split = 0.0
+    def check(self, size: DataSize, memory: int) -> None:
+        """Raise `InputError` if the plan cannot run on data of this size in this much memory."""
+        train_rows = self.protocol_for(size.n_train).train_rows(size)
         for learner in self.learners:
-            values = {**LEARNERS[learner.name].defaults, **learner.given}
-            one_split += 0.002 + 2e-8 * size.n_rows * (size.width + size.n_labels)
-            if "k" in values:
-                check_neighbours(int(values["k"]), fewest, f"{learner.name}.k")
-                by_pair = 1e-9 + 2e-11 * size.width
-                one_split += size.n_rows * (most * by_pair + 2e-9 * values["k"] * (size.width + 50))
-            if "gamma" in values:
-                check_kernel_fits(most, memory)
-                one_split += most * size.n_rows * (5e-9 + 5e-11 * size.width) + 1e-11 * most**3
-        return one_split * len(protocol) * size.n_copies
+            learner.check(*train_rows, memory)
+
+    def estimate_seconds(self, size: DataSize) -> float:
+        """The time on one core."""
+        protocol = self.protocol_for(size.n_train)
+        _, max_train_rows = protocol.train_rows(size)
+        per_fit = (each.build().estimate_seconds(size, max_train_rows) for each in self.learners)
+        return sum(per_fit) * len(protocol) * size.n_copies
 
 
-def _read_learners(given: object, problems: Problems) -> tuple[LearnerChoice, ...]:
-    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not texts:
-        raise refusal("required")
-    if len(texts) > MAX_LEARNERS:
-        raise refusal("too_many_values", limit=MAX_LEARNERS)
-    chosen = {}
-    for text in texts:
-        with problems.on("learners"):
-            learner = read_learner(str(text))
-            chosen[str(learner)] = learner
-    return tuple(chosen.values())
+PLAN_FIELDS = fields_of(Plan)
 
 
 def read_plan(given: Mapping[str, object]) -> Plan:
-    problems = Problems()
-    readers: dict[str, Any] = {
-        "learners": lambda value: _read_learners(value, problems),
-        "protocol": read_protocol,
-        "seed": READERS["seed"],
-        "truth": typed.read_switch,
-    }
-    defaults = {"learners": (read_learner(DEFAULT_LEARNER),), "seed": 0, "truth": False}
-    values = typed.read_fields(given, readers, defaults, problems)
+    problems, given = Problems(), dict(given)
+    if is_blank(given.get("learners")):
+        given["learners"] = DEFAULT_LEARNER
+    values = read_fields(given, PLAN_FIELDS, problems)
     problems.raise_if_any()
     return Plan(**values)

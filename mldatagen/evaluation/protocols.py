@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mldatagen.problems import excerpt, refusal
-from mldatagen.synthesis.grid import Integers
-from mldatagen.synthesis.streams import Purpose, Stream
-from mldatagen.typed_values import count_between
+from mldatagen.data.size import DataSize
+from mldatagen.generation.streams import Purpose, Stream
+from mldatagen.inputs.rules import Count, Rule
+from mldatagen.messages.problems import excerpt, input_error
+from mldatagen.support.types import Integers, Json
 
 MAX_FOLDS = MAX_REPETITIONS = 100
 
@@ -29,14 +30,15 @@ class Protocol:
     def __len__(self) -> int:
         return self.repetitions * self.folds
 
-    def training_sizes(self, name: str, n_rows: int, n_train: int | None) -> tuple[int, int]:
-        """The fewest and the most training rows of any split."""
+    def train_rows(self, size: DataSize) -> tuple[int, int]:
+        """The smallest and the largest number of training rows in any split."""
+        name, n_rows, n_train = size.name, size.n_rows, size.n_train
         if self == OWN_SPLIT:
             if n_train is None:
-                raise refusal("no_split", "protocol", name=excerpt(name))
+                raise input_error("no_split", "protocol", name=excerpt(name))
             return n_train, n_train
         if n_rows < self.folds:
-            raise refusal(
+            raise input_error(
                 "too_few_rows", "protocol", name=excerpt(name), value=n_rows, folds=self.folds
             )
         return n_rows + -n_rows // self.folds, n_rows - n_rows // self.folds
@@ -59,14 +61,18 @@ OWN_SPLIT = Protocol(1, 1)
 FIVE_BY_TWO = Protocol(5, 2)
 
 
-def read_protocol(value: object) -> Protocol:
-    """From `5x2`, `10-fold`, `10` or `split`."""
-    text = re.sub(r"\s", "", str(value).lower())
-    if text == "split":
-        return OWN_SPLIT
-    found = re.fullmatch(r"(?:(\d+)[x×*])?(\d+)(?:-?(?:folds?|cv))?", text)
-    if not found:
-        raise refusal("not_a_protocol", value=excerpt(value))
-    return Protocol(
-        count_between(found[1] or 1, 1, MAX_REPETITIONS), count_between(found[2], 2, MAX_FOLDS)
-    )
+class ProtocolRule(Rule):
+    placeholder = "5x2|10-fold|split"
+
+    def read(self, value: object) -> Protocol:
+        text = re.sub(r"\s", "", str(value).lower())
+        if text == "split":
+            return OWN_SPLIT
+        match = re.fullmatch(r"(?:(\d+)[x×*])?(\d+)(?:-?(?:folds?|cv))?", text)
+        if not match:
+            raise input_error("not_a_protocol", value=excerpt(value))
+        repetitions = Count(1, MAX_REPETITIONS).read(match[1] or 1)
+        return Protocol(repetitions, Count(2, MAX_FOLDS).read(match[2]))
+
+    def schema(self) -> Json:
+        return {"type": "string", "examples": ["5x2", "10-fold", "split"]}

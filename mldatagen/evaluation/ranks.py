@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mldatagen.evaluation.scores import Table, merit
+from mldatagen.evaluation.scores import Table, oriented_mean
 
 SIGNIFICANCE = 0.05
 
@@ -30,11 +30,11 @@ def critical_difference(n_learners: int, n_datasets: int, alpha: float = SIGNIFI
     return float(quantile * math.sqrt(n_learners * (n_learners + 1) / (6 * n_datasets)))
 
 
-def compare(learners: list[str], merits: ArrayLike) -> Comparison:
-    """`merits` is (n_datasets, n_learners), and higher is better. Ties share their ranks."""
+def compare(learners: list[str], oriented_means: ArrayLike) -> Comparison:
+    """The means are (n_datasets, n_learners), and higher is better. Ties share their ranks."""
     from scipy import stats
 
-    ranks = stats.rankdata(-np.asarray(merits), axis=1)
+    ranks = stats.rankdata(-np.asarray(oriented_means), axis=1)
     n_datasets, n_learners = ranks.shape
     # Friedman's statistic with the correction for ties; SciPy's refuses two learners.
     centred = ranks - (n_learners + 1) / 2
@@ -54,17 +54,21 @@ def can_compare(table: Table) -> bool:
 
 def compare_on(table: Table, measure: str) -> Comparison:
     learners = table.learners
-    merits = [
-        [merit(table.rows[name, each][measure]) for each in learners] for name in table.datasets
+    oriented_means = [
+        [oriented_mean(table.rows[name, each][measure]) for each in learners]
+        for name in table.datasets
     ]
-    return compare(learners, merits)
+    return compare(learners, oriented_means)
 
 
 def ranks_table(table: Table, measures: Iterable[str]) -> tuple[str, list[list[str]]]:
     """A title, and a row of average ranks for each measure."""
     rows = [["", *table.learners, "Friedman p"]]
     for measure in measures:
-        found = compare_on(table, measure)
-        ranks = map("{:.2f}".format, found.average_ranks.values())
-        rows.append([measure, *ranks, f"{found.p_value:.4f}"])
-    return f"Average ranks. Nemenyi's critical difference is {found.critical_difference:.3f}", rows
+        comparison = compare_on(table, measure)
+        ranks = map("{:.2f}".format, comparison.average_ranks.values())
+        rows.append([measure, *ranks, f"{comparison.p_value:.4f}"])
+    return (
+        f"Average ranks. Nemenyi's critical difference is {comparison.critical_difference:.3f}",
+        rows,
+    )

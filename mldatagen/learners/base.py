@@ -1,6 +1,10 @@
 """What the learners share: scikit-learn's rules, and choosing labels from scores."""
 
-from typing import Any, Self
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,10 +12,11 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mldatagen.datasets import Labels
-from mldatagen.learner_table import RULES
-from mldatagen.problems import Problems, refusal
-from mldatagen.synthesis.grid import Flags, Floats, Integers
+from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import Fields
+from mldatagen.messages.problems import Problems, input_error
+from mldatagen.support.machine import available_memory
+from mldatagen.support.types import Booleans, Floats, Integers, Labels
 
 
 def _dense(matrix: Any) -> Any:
@@ -21,36 +26,58 @@ def _dense(matrix: Any) -> Any:
 class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """X is (n_samples, n_features). Y, scores and predictions are (n_samples, n_labels)."""
 
-    def _fit(self, features: Floats, labels: Flags) -> None:
+    # The parameters that users may set by name. Their defaults are those of the constructor.
+    fields: ClassVar[Fields] = {}
+
+    def check_train_rows(self, n_train: int) -> None:
+        """Raise `InputError` if this is too few training rows."""
+
+    def estimate_seconds(self, size: DataSize, n_train: int) -> float:
+        """The time on one core to fit this many rows and score the others."""
+        return 0.002 + 2e-8 * size.n_rows * (size.width + size.n_labels)
+
+    def estimate_bytes(self, n_train: int) -> int:
+        """The memory that fitting takes, beyond that for the data."""
+        return 0
+
+    def check_memory(self, n_train: int, memory: int) -> None:
+        if (needed := self.estimate_bytes(n_train)) > memory:
+            max_rows = max(0, bisect_right(range(n_train), memory, key=self.estimate_bytes) - 1)
+            megabytes = {"needed": needed // 10**6, "available": memory // 10**6}
+            raise input_error("kernel_too_large", value=n_train, limit=max_rows, **megabytes)
+
+    def _fit(self, features: Floats, labels: Booleans) -> None:
         raise NotImplementedError
 
     def _scores(self, features: Floats) -> Floats:
         raise NotImplementedError
 
-    def _choose(self, scores: Floats) -> Flags:
+    def _choose(self, scores: Floats) -> Booleans:
         raise NotImplementedError
 
     def _features(self, X: ArrayLike, reset: bool) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             features: Floats = validate_data(self, _dense(X), dtype=np.float64, reset=reset)
         if max(features.max(), -features.min()) > 1e150:
-            raise refusal("values_too_large")
+            raise input_error("values_too_large")
         return features
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         problems = Problems()
-        for name in RULES.keys() & vars(self).keys():
+        for name, field in self.fields.items():
             with problems.on(name):
                 if isinstance(value := getattr(self, name), str):
-                    raise refusal("not_a_number", value=value)
-                RULES[name](value)
+                    raise input_error("not_a_number", value=value)
+                field.rule.read(value)
         problems.raise_if_any()
         features, labels = self._features(X, reset=True), np.asarray(_dense(y))
         present = labels == 1
         if labels.ndim != 2 or not (present | (labels == 0)).all():
-            raise refusal("labels_not_binary")
+            raise input_error("labels_not_binary")
         if len(labels) != len(features):
-            raise refusal("shapes_differ", features="X", name="Y")
+            raise input_error("shapes_differ", features="X", name="Y")
+        self.check_train_rows(len(features))
+        self.check_memory(len(features), available_memory())
         self.classes_ = np.tile([0, 1], (labels.shape[1], 1))
         self.label_frequencies_ = present.mean(axis=0)
         self._fit(features, present)
@@ -62,13 +89,13 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
         return self._scores(self._features(X, reset=False))
 
     def decide(self, scores: Floats) -> Labels:
-        """The prediction for these scores, for callers who need both."""
-        return self._choose(scores).astype(np.int8)
+        """The prediction for these scores, so that a caller who needs both computes them once."""
+        return self._choose(scores).astype(np.int32)
 
     def predict(self, X: ArrayLike) -> Labels:
         return self.decide(self.decision_function(X))
 
-    def _top(self, scores: Floats, counts: Integers) -> Flags:
+    def _top(self, scores: Floats, counts: Integers) -> Booleans:
         """Each row's best labels. Among equal scores, the commoner label wins, then the earlier."""
         by_frequency = np.argsort(-self.label_frequencies_, kind="stable")
         ranked = by_frequency[np.argsort(-scores[:, by_frequency], axis=1, kind="stable")]
@@ -81,3 +108,20 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
         tags.classifier_tags.multi_label = tags.input_tags.sparse = True
         tags.classifier_tags.multi_class = tags.target_tags.single_output = False
         return tags
+
+
+@dataclass(frozen=True)
+class NamedLearner:
+    """An entry in the table of learners."""
+
+    title: str
+    description: str
+    build: Callable[..., Learner]
+
+    @cached_property
+    def fields(self) -> Fields:
+        learner = self.build()
+        return {
+            name: replace(field, default=getattr(learner, name))
+            for name, field in learner.fields.items()
+        }

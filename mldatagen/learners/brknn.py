@@ -2,14 +2,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mldatagen.learner_table import check_neighbours
-from mldatagen.learners.base import Learner
+from mldatagen.learners.neighbour_learner import NeighbourLearner
 from mldatagen.learners.neighbours import Neighbours, votes
-from mldatagen.problems import excerpt, refusal
-from mldatagen.synthesis.grid import Flags, Floats
+from mldatagen.messages.problems import excerpt, input_error
+from mldatagen.support.types import Booleans, Floats
 
 
-class BRkNN(Learner):
+class BRkNN(NeighbourLearner):
     """Spyromitros, Tsoumakas and Vlahavas (2008). A score is the share of neighbours with a label.
 
     With no `variant`, it predicts the labels that score at least 0.5. Variant "a" turns an empty
@@ -34,19 +33,18 @@ class BRkNN(Learner):
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Floats, labels: Flags) -> None:
+    def _fit(self, features: Floats, labels: Booleans) -> None:
         if self.variant not in (None, "a", "b"):
-            raise refusal(
+            raise input_error(
                 "not_a_choice", "variant", value=excerpt(self.variant), choices="None, a, b"
             )
-        check_neighbours(self.k, len(features))
         self.neighbours_ = Neighbours(features, int(self.k), self.nominal, self.threads)
         self.labels_ = labels
 
     def _scores(self, features: Floats) -> Floats:
         return votes(self.labels_, self.neighbours_.of(features, int(self.k))) / self.k
 
-    def _choose(self, scores: Floats) -> Flags:
+    def _choose(self, scores: Floats) -> Booleans:
         if self.variant == "b":
             total_votes = np.rint(scores.sum(axis=1) * self.k).astype(np.int64)
             return self._top(scores, (2 * total_votes + self.k) // (2 * self.k))

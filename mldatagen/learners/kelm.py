@@ -1,16 +1,22 @@
+from typing import ClassVar
+
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from mldatagen.learner_table import check_kernel_fits
+from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import Field, Fields
+from mldatagen.inputs.rules import Number
+from mldatagen.inputs.threads import thread_count
 from mldatagen.learners.base import Learner
-from mldatagen.machine import available_memory
-from mldatagen.parallel import map_in_order, thread_count
-from mldatagen.problems import refusal
-from mldatagen.synthesis.grid import Flags, Floats
+from mldatagen.messages.language import translatable
+from mldatagen.messages.problems import input_error
+from mldatagen.support.threads import map_in_order
+from mldatagen.support.types import Booleans, Floats
 
-_ROWS_AT_ONCE = 200
+_ROWS_PER_BLOCK = 200
 # Kernel values below exp(-300) change nothing, and their products would be slow subnormals.
-_LEAST_EXPONENT = -300
+_MIN_EXPONENT = -300
+_BYTES_FOR_BLOCKS = 100 * 10**6  # A few blocks of the kernel matrix are held beside the whole.
 
 
 class KELM(Learner):
@@ -23,6 +29,11 @@ class KELM(Learner):
     [[1, 0], [0, 1]]
     """
 
+    fields: ClassVar[Fields] = {
+        "regularization": Field(Number(maximum=10**12), translatable("Regularization (U)")),
+        "gamma": Field(Number(maximum=10**12), translatable("Kernel (γ)")),
+    }
+
     def __init__(
         self, regularization: float = 1, gamma: float = 1, *, threads: int | None = None
     ) -> None:
@@ -30,12 +41,18 @@ class KELM(Learner):
         self.gamma = gamma
         self.threads = threads
 
-    def _targets(self, labels: Flags) -> Floats:
+    def estimate_seconds(self, size: DataSize, n_train: int) -> float:
+        kernel = n_train * size.n_rows * (5e-9 + 5e-11 * size.width)
+        return super().estimate_seconds(size, n_train) + kernel + 1e-11 * n_train**3
+
+    def estimate_bytes(self, n_train: int) -> int:
+        return 8 * n_train**2 + _BYTES_FOR_BLOCKS
+
+    def _targets(self, labels: Booleans) -> Floats:
         return np.where(labels, 1.0, -1.0)
 
-    def _fit(self, features: Floats, labels: Flags) -> None:
+    def _fit(self, features: Floats, labels: Booleans) -> None:
         n_rows = len(features)
-        check_kernel_fits(n_rows, available_memory())
         # Centring keeps the expanded square accurate for features far from zero.
         self.middle_ = features.mean(axis=0)
         self.points_ = features - self.middle_
@@ -43,33 +60,34 @@ class KELM(Learner):
         matrix = np.zeros((n_rows, n_rows))
 
         def fill_lower_triangle(start: int) -> None:
-            stop = start + _ROWS_AT_ONCE
+            stop = start + _ROWS_PER_BLOCK
             matrix[start:stop, :stop] = self._kernel(self.points_[start:stop], stop)
 
-        starts = range(0, n_rows, _ROWS_AT_ONCE)[::-1]
+        starts = range(0, n_rows, _ROWS_PER_BLOCK)[::-1]
         list(map_in_order(fill_lower_triangle, starts, thread_count(self.threads)))
         np.fill_diagonal(matrix, 1 + 1 / self.regularization)
         try:
             factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
         except LinAlgError:
-            raise refusal("kernel_singular") from None
+            raise input_error("kernel_singular") from None
         self.weights_: Floats = cho_solve(factor, self._targets(labels), check_finite=False)
 
     def _kernel(self, points: Floats, n_training: int | None = None) -> Floats:
         exponents: Floats = (2 * self.gamma * points) @ self.points_[:n_training].T
         exponents -= self.gamma * self.lengths_[:n_training]
         exponents -= self.gamma * np.einsum("ij,ij->i", points, points)[:, None]
-        np.exp(exponents.clip(_LEAST_EXPONENT, 0, out=exponents), out=exponents)
+        np.exp(exponents.clip(_MIN_EXPONENT, 0, out=exponents), out=exponents)
         return exponents
 
     def _scores(self, features: Floats) -> Floats:
         def score(start: int) -> Floats:
             return (
-                self._kernel(features[start : start + _ROWS_AT_ONCE] - self.middle_) @ self.weights_
+                self._kernel(features[start : start + _ROWS_PER_BLOCK] - self.middle_)
+                @ self.weights_
             )
 
-        starts = range(0, len(features), _ROWS_AT_ONCE)
+        starts = range(0, len(features), _ROWS_PER_BLOCK)
         return np.concatenate(list(map_in_order(score, starts, thread_count(self.threads))))
 
-    def _choose(self, scores: Floats) -> Flags:
+    def _choose(self, scores: Floats) -> Booleans:
         return scores > 0

@@ -1,7 +1,10 @@
 import numpy as np
 
+from mldatagen.inputs.fields import Field
+from mldatagen.inputs.rules import Number
 from mldatagen.learners.kelm import KELM
-from mldatagen.synthesis.grid import Flags, Floats
+from mldatagen.messages.language import translatable
+from mldatagen.support.types import Booleans, Floats
 
 
 class MLCIE(KELM):
@@ -13,6 +16,12 @@ class MLCIE(KELM):
     >>> MLCIE().fit([[0], [3]], [[1, 0], [0, 1]]).predict([[0.5], [2.5]]).tolist()
     [[1, 0], [0, 1]]
     """
+
+    fields = {
+        "alpha": Field(Number(maximum=1000), translatable("Margin (α)")),
+        "smoothing": Field(Number(maximum=1000), translatable("Smoothing (s)")),
+        **KELM.fields,
+    }
 
     def __init__(
         self,
@@ -27,7 +36,7 @@ class MLCIE(KELM):
         self.alpha = alpha
         self.smoothing = smoothing
 
-    def _targets(self, labels: Flags) -> Floats:
+    def _targets(self, labels: Booleans) -> Floats:
         densities = (
             np.array([self.label_frequencies_, 1 - self.label_frequencies_]) + self.smoothing
         )

@@ -2,13 +2,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mldatagen.learner_table import check_neighbours
-from mldatagen.learners.base import Learner
+from mldatagen.inputs.fields import Field
+from mldatagen.inputs.rules import Number
+from mldatagen.learners.neighbour_learner import NeighbourLearner
 from mldatagen.learners.neighbours import Neighbours, votes
-from mldatagen.synthesis.grid import Flags, Floats
+from mldatagen.messages.language import translatable
+from mldatagen.support.types import Booleans, Floats
 
 
-class MLkNN(Learner):
+class MLkNN(NeighbourLearner):
     """Zhang and Zhou (2007). A score is a label's probability, given how many neighbours have it.
 
     `nominal` lists the columns that hold categories.
@@ -17,6 +19,11 @@ class MLkNN(Learner):
     >>> MLkNN(k=2).fit(X, Y).decision_function([[1.2]]).round(2).tolist()
     [[0.8, 0.2]]
     """
+
+    fields = {
+        **NeighbourLearner.fields,
+        "smoothing": Field(Number(maximum=1000), translatable("Smoothing (s)")),
+    }
 
     def __init__(
         self,
@@ -31,9 +38,8 @@ class MLkNN(Learner):
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Floats, labels: Flags) -> None:
+    def _fit(self, features: Floats, labels: Booleans) -> None:
         (n_rows, n_labels), k, smoothing = labels.shape, int(self.k), self.smoothing
-        check_neighbours(k, n_rows)
         self.neighbours_ = Neighbours(features, k + 1, self.nominal, self.threads)
         self.labels_ = labels
 
@@ -53,5 +59,5 @@ class MLkNN(Learner):
         counts = votes(self.labels_, self.neighbours_.of(features, int(self.k)))
         return self.posteriors_[np.arange(counts.shape[1]), counts]
 
-    def _choose(self, scores: Floats) -> Flags:
+    def _choose(self, scores: Floats) -> Booleans:
         return scores > 0.5

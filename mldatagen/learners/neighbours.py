@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from mldatagen.parallel import map_in_order, thread_count
-from mldatagen.problems import refusal
-from mldatagen.synthesis.grid import Flags, Floats, Integers
+from mldatagen.inputs.threads import thread_count
+from mldatagen.messages.problems import input_error
+from mldatagen.support.threads import map_in_order
+from mldatagen.support.types import Booleans, Floats, Integers
 
-_DISTANCES_AT_ONCE = 1 << 21
-_LEAST_QUERIES_AT_ONCE = 128
-_GAPS_AT_ONCE = 1 << 18
+_DISTANCES_PER_BLOCK = 1 << 21
+_MIN_QUERIES_PER_BLOCK = 128
+_GAPS_PER_BLOCK = 1 << 18
 _FAR = 1e15  # Its square still fits a float32.
 _BITS_OF_ROUNDING_ERROR = 12
 
@@ -28,7 +29,7 @@ class Scaling:
     def __init__(self, features: Floats, nominal: Sequence[int]) -> None:
         columns = range(features.shape[1])
         if any(isinstance(each, bool | np.bool_) or each not in columns for each in nominal):
-            raise refusal("bad_nominal", "nominal", most=columns[-1])
+            raise input_error("bad_nominal", "nominal", most=columns[-1])
         self._categories = {column: np.unique(features[:, column]) for column in nominal}
         span = np.ptp(features, axis=0)
         span[list(nominal)] = 0
@@ -48,17 +49,17 @@ class Scaling:
 
 class Neighbours:
     def __init__(
-        self, features: Floats, most: int, nominal: Sequence[int], threads: int | None
+        self, features: Floats, max_k: int, nominal: Sequence[int], threads: int | None
     ) -> None:
-        """An index for finding up to `most` neighbours among these rows."""
+        """An index for finding up to `max_k` neighbours among these rows."""
         self._scale = Scaling(features, nominal)
         self._threads = thread_count(threads)
         points = self._scale(features)
-        self._rows = _without_surplus_copies(points, most)
+        self._rows = _without_surplus_copies(points, max_k)
         self._points = points[self._rows]
         n_points, n_dimensions = self._points.shape
         # Point j is in group j % n_groups, so that a group's minimum runs along whole rows.
-        self._group_size = max(1, int((n_points / (4 * most)) ** 0.5))
+        self._group_size = max(1, int((n_points / (4 * max_k)) ** 0.5))
         self._n_groups = -(-n_points // self._group_size)
         self._terms = np.zeros((self._n_groups * self._group_size, n_dimensions + 1), np.float32)
         self._terms[:n_points, :-1] = -2 * self._points
@@ -70,7 +71,7 @@ class Neighbours:
 
     def of(self, features: Floats, k: int) -> Integers:
         """For each row, the training rows nearest to it; (n_rows, k), nearest first."""
-        step = max(_LEAST_QUERIES_AT_ONCE, _DISTANCES_AT_ONCE // len(self._terms))
+        step = max(_MIN_QUERIES_PER_BLOCK, _DISTANCES_PER_BLOCK // len(self._terms))
         blocks = [features[start : start + step] for start in range(0, len(features), step)]
         found = map_in_order(
             lambda block: self._search(self._scale(block), k), blocks, self._threads
@@ -92,7 +93,7 @@ class Neighbours:
     def _compare_with_all(self, queries: Floats, k: int) -> Integers:
         query_of, point_of = self._shortlist(queries, k)
         distances = np.empty(len(query_of))
-        step = max(1, _GAPS_AT_ONCE // self._terms.shape[1])
+        step = max(1, _GAPS_PER_BLOCK // self._terms.shape[1])
         for start in range(0, len(distances), step):
             some = slice(start, start + step)
             gaps = queries.take(query_of[some], axis=0) - self._points.take(point_of[some], axis=0)
@@ -124,7 +125,7 @@ class Neighbours:
         return query_of[pair], place * self._n_groups + group_of[pair]
 
 
-def _without_surplus_copies(points: Floats, most: int) -> Integers:
+def _without_surplus_copies(points: Floats, max_k: int) -> Integers:
     """Later copies of a row can never be among the nearest, and would swell every shortlist."""
     weights = np.random.PCG64(0).random_raw(points.shape[1]) | np.uint64(1)
     words = points.view(np.uint64)
@@ -133,10 +134,10 @@ def _without_surplus_copies(points: Floats, most: int) -> Integers:
     starts_run = np.concatenate([[True], (in_order[1:] != in_order[:-1]).any(axis=1)])
     places = np.arange(len(points))
     copies_before = places - np.maximum.accumulate(places * starts_run)
-    return np.sort(order[copies_before < most])
+    return np.sort(order[copies_before < max_k])
 
 
-def votes(labels: Flags, neighbours: Integers) -> NDArray[np.int16]:
+def votes(labels: Booleans, neighbours: Integers) -> NDArray[np.int16]:
     """How many of each row's neighbours have each label."""
     counts = np.zeros((len(neighbours), labels.shape[1]), np.int16)
     for column in neighbours.T:

@@ -1,21 +1,21 @@
 import numpy as np
 
 from mldatagen.learners.base import Learner
-from mldatagen.synthesis.grid import Flags, Floats
+from mldatagen.support.types import Booleans, Floats
 
 
 class Prior(Learner):
-    """The floor: whatever the features, the commonest labels, as many as the rounded cardinality.
+    """A baseline that always predicts the commonest labels, as many as the rounded cardinality.
 
     >>> Prior().fit([[0], [1], [2]], [[0, 1], [1, 1], [0, 1]]).predict([[7]]).tolist()
     [[0, 1]]
     """
 
-    def _fit(self, features: Floats, labels: Flags) -> None:
+    def _fit(self, features: Floats, labels: Booleans) -> None:
         self.n_predicted_ = (2 * np.count_nonzero(labels) + len(labels)) // (2 * len(labels))
 
     def _scores(self, features: Floats) -> Floats:
         return np.tile(self.label_frequencies_, (len(features), 1))
 
-    def _choose(self, scores: Floats) -> Flags:
+    def _choose(self, scores: Floats) -> Booleans:
         return self._top(scores, np.full(len(scores), self.n_predicted_))

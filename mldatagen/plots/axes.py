@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from mldatagen.language import Language
+from mldatagen.messages.language import Language
 from mldatagen.plots.svg import GRID, INK, Drawing
 
 Span = tuple[float, float]
@@ -44,5 +44,5 @@ class Axes(Drawing):
     def y_axis(self, title: str, language: Language, unit: str = "") -> None:
         for value in round_ticks(*self._y_span):
             self.line([(_LEFT, self.y(value)), (_LEFT + self._size[0], self.y(value))], GRID)
-            self.text(_LEFT - 6, self.y(value), language.digits(f"{value:g}{unit}"), "end")
+            self.text(_LEFT - 6, self.y(value), language.localize(f"{value:g}{unit}"), "end")
         self.text(-_TOP - self._size[1] / 2, 11, title, fill=INK, transform="rotate(-90)")

@@ -5,44 +5,44 @@ from typing import Any
 
 import numpy as np
 
-from mldatagen.formats.titles import copy_title
-from mldatagen.language import Language
+from mldatagen.data.statistics import copy_title
+from mldatagen.messages.language import Language
 from mldatagen.plots.axes import Axes, round_ticks
 from mldatagen.plots.svg import colour
-from mldatagen.synthesis.grid import Floats
+from mldatagen.support.types import Floats
 
 Copies = Sequence[Mapping[str, Any]]  # The fields of `Statistics`, for each copy.
 
-_MOST_BARS = 160
-_MOST_COPIES = 6
+_MAX_BARS = 160
+_MAX_COPIES = 6
 
 
 def label_frequencies(copies: Copies, language: Language) -> str:
     shares = np.array([copy["label_frequencies"] for copy in copies])
-    titles = language.say("Label frequencies"), language.say("Label")
+    titles = language.translate("Label frequencies"), language.translate("Label")
     return _chart(titles, 1, shares, copies, language)
 
 
 def rows_by_label_count(copies: Copies, language: Language) -> str:
     rows = np.array([copy["rows_by_label_count"] for copy in copies])
     shares = rows[:, : np.flatnonzero(rows.any(axis=0))[-1] + 1] / rows[0].sum()
-    titles = language.say("Rows by number of labels"), language.say("Labels in the row")
+    titles = language.translate("Rows by number of labels"), language.translate("Labels in the row")
     return _chart(titles, 0, shares, copies, language)
 
 
 def _chart(
     titles: tuple[str, str], first: int, shares: Floats, copies: Copies, language: Language
 ) -> str:
-    percentages = 100 * shares[:_MOST_COPIES]
+    percentages = 100 * shares[:_MAX_COPIES]
     places = range(first, first + shares.shape[1])
     axes = Axes(titles[0], (first - 0.6, places[-1] + 0.6), (0, 1.05 * percentages.max() or 1), 170)
-    axes.y_axis(language.say("Share of rows"), language, "%")
+    axes.y_axis(language.translate("Share of rows"), language, "%")
     ticks = places if len(places) <= 15 else round_ticks(first, places[-1], least_step=1)
     axes.x_axis(titles[1], [(tick, f"{tick:.0f}") for tick in ticks])
     width = 0.8 / len(percentages)
     for index, series in enumerate(percentages.tolist()):
         pairs = list(zip(places, series, strict=True))
-        if percentages.size > _MOST_BARS:
+        if percentages.size > _MAX_BARS:
             axes.line([(axes.x(x), axes.y(y)) for x, y in pairs], colour(index), opacity=0.75)
             continue
         for x, y in pairs:
@@ -55,5 +55,5 @@ def _chart(
                 fill=colour(index),
             )
     if len(copies) > 1:
-        axes.legend([copy_title(copy["noise"], language) for copy in copies[:_MOST_COPIES]])
+        axes.legend([copy_title(copy["noise"], language) for copy in copies[:_MAX_COPIES]])
     return str(axes)

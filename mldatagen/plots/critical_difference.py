@@ -1,7 +1,7 @@
 """Demšar's diagram: average ranks on a line, with a bar over learners that cannot be told apart."""
 
 from mldatagen.evaluation.ranks import Comparison
-from mldatagen.language import Language
+from mldatagen.messages.language import Language
 from mldatagen.plots.svg import INK, MUTED, Drawing, colour, shortened
 
 _WIDTH, _MARGIN, _AXIS_Y, _STEP = 620, 170, 62, 20
@@ -28,7 +28,7 @@ def critical_difference_diagram(comparison: Comparison, title: str, language: La
         return _MARGIN + (_WIDTH - 2 * _MARGIN) * (rank - 1) / max(count - 1, difference)
 
     drawing.line([(x(1), 20), (x(1 + difference), 20)], INK, stroke_width=2)
-    label = language.say("Critical difference") + language.digits(f" {difference:.2f}")
+    label = language.translate("Critical difference") + language.localize(f" {difference:.2f}")
     drawing.text(x(1) - 8, 20, label, "end", fill=INK)
     drawing.line([(x(1), _AXIS_Y), (x(count), _AXIS_Y)], MUTED)
     for tick in range(1, count + 1):
@@ -39,7 +39,7 @@ def critical_difference_diagram(comparison: Comparison, title: str, language: La
         y = names_y + _STEP * (index if left else count - 1 - index)
         end = x(1) - 10 if left else x(count) + 10
         drawing.line([(x(rank), _AXIS_Y), (x(rank), y), (end, y)], colour(index), stroke_width=1.5)
-        text = f"{shortened(name, 18)} {language.digits(f'({rank:.2f})')}"
+        text = f"{shortened(name, 18)} {language.localize(f'({rank:.2f})')}"
         drawing.text(end - 5 if left else end + 5, y, text, "end" if left else "start", fill=INK)
     for index, (first, last) in enumerate(groups):
         y = _AXIS_Y + 12 + 8 * index

@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from mldatagen.data.statistics import copy_title
 from mldatagen.evaluation.measures import MEASURES
 from mldatagen.evaluation.scores import learner_title
-from mldatagen.formats.titles import PARAMETER_TITLES, copy_title, shown
-from mldatagen.language import Language
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.messages.language import Language
 from mldatagen.plots.axes import Axes
 from mldatagen.plots.svg import colour
 
-MOST_CURVES = 10
-_LEAST_TICK_GAP = 0.07
+MAX_CURVES = 10
+_MIN_TICK_GAP = 0.07
 
 
 def _places(values: list[Any]) -> list[float]:
@@ -29,13 +30,14 @@ def _curve_title(key: list[Any], language: Language) -> str:
         if name == "noise":
             words.append(copy_title(value, language))
         else:
-            title = "" if isinstance(value, str) else language.say(PARAMETER_TITLES[name]) + " "
-            words.append(title + shown(name, value, language))
+            field = PARAMETER_FIELDS[name]
+            title = "" if isinstance(value, str) else language.translate(field.title) + " "
+            words.append(title + field.rule.show(value, language))
     return " · ".join(words) + (f" → {copy_title(0, language)}" if against_clean else "")
 
 
 def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str:
-    lines, title = curves["points"][measure], language.say(MEASURES[measure].title)
+    lines, title = curves["points"][measure], language.translate(MEASURES[measure].title)
     values = sorted({x for line in lines for x, _, _ in line})
     place_of = dict(zip(values, _places(values), strict=True))
     ends = [
@@ -44,11 +46,14 @@ def curves_plot(curves: dict[str, Any], measure: str, language: Language) -> str
     margin = 0.05 * (max(ends) - min(ends)) or 0.05
     axes = Axes(title, (-0.12, 1.12), (min(ends) - margin, max(ends) + margin), height=240)
     axes.y_axis(title, language)
+    field = PARAMETER_FIELDS[curves["against"]]
     ticks: list[tuple[float, str]] = []
     for value, place in place_of.items():
-        if not ticks or place - ticks[-1][0] >= _LEAST_TICK_GAP:
-            ticks.append((place, shown(curves["against"], value, language)))
-    axes.x_axis(language.say(PARAMETER_TITLES[curves["against"]]), ticks)
+        if not ticks or place - ticks[-1][0] >= _MIN_TICK_GAP:
+            ticks.append(
+                (place, field.rule.show([value] if field.rule.is_list else value, language))
+            )
+    axes.x_axis(language.translate(field.title), ticks)
     for index, line in enumerate(lines):
         points = [(axes.x(place_of[x]), mean, deviation) for x, mean, deviation in sorted(line)]
         axes.line([(x, axes.y(mean)) for x, mean, _ in points], colour(index), stroke_width=2)

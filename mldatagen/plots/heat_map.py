@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from mldatagen.language import Language
+from mldatagen.messages.language import Language
 from mldatagen.plots.bars import Copies
 from mldatagen.plots.svg import GRID, INK, Drawing, colour
 
-_MARGIN, _SIDE, _MOST_WITH_FIGURES = 44, 390, 14
+_MARGIN, _SIDE, _MAX_WITH_FIGURES = 44, 390, 14
 
 
 def cooccurrence(copies: Copies, language: Language) -> str:
     """For the clean labels: of the rows with a line's label, the share with a column's too."""
     labels, rows = copies[0]["cooccurrence"]["labels"], copies[0]["cooccurrence"]["rows"]
-    drawing = Drawing(language.say("Co-occurrence"), _MARGIN + _SIDE + 10, _MARGIN + _SIDE + 10)
-    cell, has_room = _SIDE / len(labels), len(labels) <= _MOST_WITH_FIGURES
+    drawing = Drawing(
+        language.translate("Co-occurrence"), _MARGIN + _SIDE + 10, _MARGIN + _SIDE + 10
+    )
+    cell, has_room = _SIDE / len(labels), len(labels) <= _MAX_WITH_FIGURES
     font: dict[str, Any] = {"font_size": 12 if has_room else 9}
     for line, (label, counts) in enumerate(zip(labels, rows, strict=True)):
         middle = _MARGIN + (line + 0.5) * cell

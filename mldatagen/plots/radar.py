@@ -4,11 +4,11 @@ import math
 
 from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
 from mldatagen.evaluation.scores import CEILING, Table, learner_title
-from mldatagen.language import Language
+from mldatagen.messages.language import Language
 from mldatagen.plots.svg import GRID, INK, Drawing, colour
 
 AXES = [name for name in REPORT_MEASURES if MEASURES[name].higher_is_better]
-MOST_LINES = 10
+MAX_LINES = 10
 _CENTRE, _RADIUS = (265, 175), 140
 
 
@@ -28,13 +28,13 @@ def radar(table: Table, language: Language) -> str:
         drawing.line([_CENTRE, _place(axis, 1)], GRID)
         x, y = _place(axis, 1.1)
         anchor = "middle" if abs(x - _CENTRE[0]) < 1 else "start" if x > _CENTRE[0] else "end"
-        drawing.text(x, y, language.say(MEASURES[name].title), anchor, fill=INK)
+        drawing.text(x, y, language.translate(MEASURES[name].title), anchor, fill=INK)
     for level in (0.2, 0.4, 0.6, 0.8, 1):
         drawing.line(_ring([level] * len(AXES)), GRID)
         x, y = _place(0, level)
-        drawing.text(x + 4, y + 7, language.digits(f"{level:g}"), "start", font_size=10)
+        drawing.text(x + 4, y + 7, language.localize(f"{level:g}"), "start", font_size=10)
     names = []
-    for index, ((dataset, learner), scores) in enumerate(list(table.rows.items())[:MOST_LINES]):
+    for index, ((dataset, learner), scores) in enumerate(list(table.rows.items())[:MAX_LINES]):
         dashes = "5 4" if learner == CEILING else "none"
         ring = _ring([scores[name].mean for name in AXES])
         drawing.line(ring, colour(index), stroke_width=2, stroke_dasharray=dashes)

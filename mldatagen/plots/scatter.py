@@ -2,35 +2,18 @@
 
 from typing import Any
 
-from mldatagen.language import Language
+from mldatagen.generation.shapes.strategy import ShapeStrategy
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.messages.language import Language
 from mldatagen.plots.axes import Axes, round_ticks
 from mldatagen.plots.svg import colour
-from mldatagen.synthesis.blueprint import CELLS_PER_BLOCK, Blueprint
-from mldatagen.synthesis.grid import UNIT
-from mldatagen.synthesis.strategies import STRATEGIES
 
-MOST_POINTS = 600
-MOST_OUTLINES = 30
-_MOST_NAMED = 10
-
-
-def sketch(blueprint: Blueprint) -> dict[str, Any]:
-    """The little that `scatter` needs, as JSON. Rows are shuffled, so the first are a sample."""
-    parameters, shapes = blueprint.parameters, blueprint.shapes
-    affordable = max(100, CELLS_PER_BLOCK // parameters.n_relevant)
-    rows = range(min(parameters.n_samples, MOST_POINTS, affordable))
-    return {
-        "strategy": parameters.strategy,
-        "points": (blueprint.points(rows)[:2] / UNIT).round(3).tolist(),
-        "owners": blueprint.order.owners(rows).tolist(),
-        "centers": (shapes.grid_centers[:2, :MOST_OUTLINES] / UNIT).tolist(),
-        "radii": shapes.radii[:MOST_OUTLINES].tolist(),
-    }
+_MAX_NAMED = 10
 
 
 def scatter(sketch: dict[str, Any], language: Language) -> str:
-    axes = Axes(language.say("Points and shapes"), (-1, 1), (-1, 1), height=380)
-    axes.x_axis("att1", [(tick, language.digits(f"{tick:g}")) for tick in round_ticks(-1, 1)])
+    axes = Axes(language.translate("Points and shapes"), (-1, 1), (-1, 1), height=380)
+    axes.x_axis("att1", [(tick, language.localize(f"{tick:g}")) for tick in round_ticks(-1, 1)])
     radii, points, centers = sketch["radii"], sketch["points"], sketch["centers"]
     if len(points) == 1:
         # On a line the shapes are intervals. Each gets a band of its own, with its points.
@@ -39,7 +22,8 @@ def scatter(sketch: dict[str, Any], language: Language) -> str:
         centers, heights, rounded = [centers[0], bands], [0.7 / len(radii)] * len(radii), False
     else:
         axes.y_axis("att2", language)
-        heights, rounded = radii, STRATEGIES[sketch["strategy"]].rounded
+        strategy = STRATEGIES[sketch["strategy"]]
+        heights, rounded = radii, isinstance(strategy, ShapeStrategy) and strategy.geometry.is_round
     scale = axes.x(1) - axes.x(0)
     for index, (x, y, radius, height) in enumerate(zip(*centers, radii, heights, strict=True)):
         axes.add(
@@ -56,6 +40,6 @@ def scatter(sketch: dict[str, Any], language: Language) -> str:
         )
     for x, y, owner in zip(*points, sketch["owners"], strict=True):
         axes.add("circle", cx=axes.x(x), cy=axes.y(y), r=2.2, fill=colour(owner), opacity=0.8)
-    if len(radii) <= _MOST_NAMED:
+    if len(radii) <= _MAX_NAMED:
         axes.legend([f"y{number}" for number in range(1, len(radii) + 1)])
     return str(axes)

@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mldatagen.datasets import Dataset
-from mldatagen.problems import InputError, excerpt, refusal
+from mldatagen.data.dataset import Dataset
+from mldatagen.messages.problems import InputError, excerpt, input_error
 from mldatagen.reading.arff_header import Attribute, flatten, read_header, unflatten
 from mldatagen.reading.cells import Cells, Marks, read_label, split_rows
 from mldatagen.reading.labels import LabelChoice, label_columns, loosely
 from mldatagen.reading.sources import Limits
 from mldatagen.reading.tables import assemble
-from mldatagen.synthesis.grid import Floats, Integers
+from mldatagen.support.types import Floats, Integers
 
 _SPARSE_ROW = re.compile(r"\{(?:\s*+\d{1,9}\s++[^\s,{}]++\s*+,?)*+\s*+\}")
 
@@ -55,7 +55,7 @@ def read_arff(name: str, lines: list[str], choice: LabelChoice | None, limits: L
 def _meka_choice(relation: str) -> int | None:
     option = re.search(r"(?:^|[\s:])-C\s*(-?\d{1,9})(.*)", relation, re.IGNORECASE)
     if option and re.search(r"attribute\.(Remove|Reorder)-", option[2]):
-        raise refusal("stale_label_count", "labels")
+        raise input_error("stale_label_count", "labels")
     return -int(option[1]) if option else None
 
 
@@ -74,7 +74,7 @@ def _sparse_cells(rows: list[str], lines: Integers, names: list[str]) -> list[Ce
         return []
 
     def refuse(row: int | np.integer) -> InputError:
-        return refusal("bad_sparse_row", line=int(lines[row]), limit=len(names))
+        return input_error("bad_sparse_row", line=int(lines[row]), limit=len(names))
 
     for index, row in enumerate(rows):
         if not _SPARSE_ROW.fullmatch(row):
@@ -101,7 +101,7 @@ def _omitted_label(attribute: Attribute) -> float:
     try:
         return read_label(first)
     except InputError:
-        raise refusal("bad_label", name=excerpt(attribute.name), value=excerpt(first)) from None
+        raise input_error("bad_label", name=excerpt(attribute.name), value=excerpt(first)) from None
 
 
 def _values(cells: Cells, attribute: Attribute, is_label: bool, marks: Marks) -> Floats:
@@ -118,6 +118,6 @@ def _values(cells: Cells, attribute: Attribute, is_label: bool, marks: Marks) ->
                 return codes[spelling]
         if text in ("?", ""):
             return math.nan
-        raise refusal("undeclared_value")
+        raise input_error("undeclared_value")
 
     return cells.convert(read_code)

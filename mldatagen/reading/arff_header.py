@@ -7,7 +7,7 @@ becomes a stand-in from Unicode's private use area. After that, plain splitting 
 import re
 from dataclasses import dataclass
 
-from mldatagen.problems import excerpt, refusal
+from mldatagen.messages.problems import excerpt, input_error
 
 _SPECIAL = " \t\n\r,;{}%?'\""
 _HIDE = {ord(character): 0xF0000 + ord(character) for character in _SPECIAL}
@@ -63,8 +63,8 @@ def read_header(lines: list[str]) -> Header:
         elif declared := _ATTRIBUTE.fullmatch(line):
             attributes.append(_attribute(unflatten(declared[1]), declared[2], number))
         elif line and (attributes or line.startswith("@")):  # Other text on top is a title.
-            raise refusal("bad_declaration", line=number, value=excerpt(lines[number - 1]))
-    raise refusal("no_data_section")
+            raise input_error("bad_declaration", line=number, value=excerpt(lines[number - 1]))
+    raise input_error("no_data_section")
 
 
 def _attribute(name: str, kind: str, line: int) -> Attribute:
@@ -72,5 +72,5 @@ def _attribute(name: str, kind: str, line: int) -> Attribute:
         values = kind[1:-1].split(",") if "," in kind else kind[1:-1].replace(";", " ").split()
         return Attribute(name, [unflatten(value.strip()) for value in values if value.strip()])
     if kind.lower() not in ("numeric", "real", "integer"):
-        raise refusal("unsupported_type", line=line, name=excerpt(name), value=excerpt(kind))
+        raise input_error("unsupported_type", line=line, name=excerpt(name), value=excerpt(kind))
     return Attribute(name, None)

@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from mldatagen.problems import InputError, excerpt, refusal
-from mldatagen.synthesis.grid import Floats, Integers
-from mldatagen.typed_values import read_number
+from mldatagen.inputs.typed_values import read_number
+from mldatagen.messages.problems import InputError, excerpt, input_error
+from mldatagen.support.types import Floats, Integers
 
 MISSING = frozenset({"?", "", "na", "n/a", "#n/a", "nan", "null"})
 _LABEL_WORDS = {
@@ -51,7 +51,7 @@ class Cells:
                     "line": int(self.lines[np.argmax(codes == code)]),
                     "name": excerpt(self.name),
                 }
-                raise refusal(error.problems[0].code, value=excerpt(text), **place) from None
+                raise input_error(error.problems[0].code, value=excerpt(text), **place) from None
         converted: Floats = np.array(values, np.float64).take(codes)
         return converted
 
@@ -100,10 +100,10 @@ def split_rows(
         )
     except pa.ArrowInvalid:
         if not wrong_rows:
-            raise refusal("damaged_file", format="CSV/ARFF") from None
+            raise input_error("damaged_file", format="CSV/ARFF") from None
         row = wrong_rows[0]
         line = int(lines[row.number - 1])
-        raise refusal(
+        raise input_error(
             "row_length", line=line, value=row.actual_columns, expected=len(names)
         ) from None
     return [Cells(name, texts, lines) for name, texts in zip(names, table.columns, strict=True)]
@@ -146,13 +146,13 @@ def read_cell(text: str, mark: str | None) -> float:
         return math.nan
     ambiguous = _AMBIGUOUS.fullmatch(text)
     if ambiguous and mark is None:
-        raise refusal("ambiguous_number")
+        raise input_error("ambiguous_number")
     if (grouped := _GROUPED.fullmatch(text)) and not (ambiguous and ambiguous[1] == mark):
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
     try:
         return read_number(text)
     except InputError:
-        raise refusal("bad_number") from None
+        raise input_error("bad_number") from None
 
 
 def is_number(text: str) -> bool:
@@ -168,7 +168,7 @@ def read_label(text: str) -> float:
         return _LABEL_WORDS[text.casefold()]
     if re.fullmatch(r"[+-]?[01]([.,]0*)?(e[+-]?0+)?", text, re.I):
         return float(text.replace(",", "."))
-    raise refusal("bad_label")
+    raise input_error("bad_label")
 
 
 def is_label_value(text: str) -> bool:

@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from itertools import pairwise
 
-from mldatagen.problems import refusal
+from mldatagen.messages.problems import input_error
 from mldatagen.reading.cells import MISSING, is_label_value, is_number
 
 SEPARATORS = "\t;|,"  # The comma comes last, as it may be a decimal mark.
@@ -19,7 +19,7 @@ def _records(rows: list[str], separator: str) -> list[tuple[int, list[str]]]:
         while (start := reader.line_num) < min(len(rows), ROWS_SAMPLED):
             records.append((start, [" ".join(field.split()) for field in next(reader)]))
     except csv.Error:
-        raise refusal("damaged_file", format="CSV") from None
+        raise input_error("damaged_file", format="CSV") from None
     return records
 
 
@@ -38,7 +38,7 @@ def find_separator(rows: list[str]) -> tuple[str, int]:
     if spaces[1] > found[separator][1]:
         return " ", spaces[0]
     if not found[separator][1]:
-        raise refusal("unknown_format")
+        raise input_error("unknown_format")
     return separator, found[separator][0]
 
 
@@ -48,7 +48,7 @@ def find_header(rows: list[str], separator: str, width: int) -> tuple[list[str],
     whole = [fields for _, fields in reversed(records) if len(fields) == width] or [[""]]
     model = max(whole, key=lambda fields: sum(map(is_label_value, fields[-_COLUMNS_SAMPLED:])) > 1)
     if len(whole) == 1 and not any(map(is_label_value, model)):
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     header: list[str] = []
     for start, fields in records:
         if fields[0].startswith("#"):  # As NumPy marks a header.

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mldatagen.datasets import Dataset
-from mldatagen.problems import Problem, excerpt, refusal
+from mldatagen.data.dataset import Dataset
+from mldatagen.messages.problems import Problem, excerpt, input_error
 from mldatagen.reading import cells
 from mldatagen.reading.cells import MISSING, Cells, is_number
 from mldatagen.reading.csv_layout import SEPARATORS, find_header, find_separator
 from mldatagen.reading.labels import LabelChoice, label_columns, loosely
 from mldatagen.reading.sources import Limits
 from mldatagen.reading.tables import assemble
-from mldatagen.synthesis.grid import Floats
+from mldatagen.support.types import Floats
 
 MAX_CATEGORIES = 1000
 _CELLS_SAMPLED = 50
@@ -26,18 +26,20 @@ def read_delimited(
     numbers = np.flatnonzero([bool(line.strip(SEPARATORS + ' "\x1a')) for line in lines])
     rows = [lines[index] for index in numbers.tolist()]
     if not rows:
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     if rows[0].lstrip().startswith(("<?xml", "<labels")):
-        raise refusal("xml_as_data")
+        raise input_error("xml_as_data")
     separator, width = find_separator(rows)
     if separator == " ":
         separator, rows = "\t", ["\t".join(row.split()) for row in rows]
     limits.check_shape(len(rows), width)
     header, start = find_header(rows, separator, width)
     if start == len(rows):
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     if any(header[width:]):
-        raise refusal("row_length", line=int(numbers[start]) + 1, value=width, expected=len(header))
+        raise input_error(
+            "row_length", line=int(numbers[start]) + 1, value=width, expected=len(header)
+        )
     names = header + [""] * (width - len(header))
     columns = cells.split_rows(rows[start:], numbers[start:] + 1, separator, names[:width])
     columns = [each for each in columns if each.name or any(each.distinct())]
@@ -90,5 +92,5 @@ def _categories(column: Cells) -> list[str]:
     present = (text for text in column.distinct() if text.casefold() not in MISSING)
     values = list(dict.fromkeys(map(_category, present)))
     if len(values) > MAX_CATEGORIES:
-        raise refusal("too_many_categories", name=excerpt(column.name), limit=MAX_CATEGORIES)
+        raise input_error("too_many_categories", name=excerpt(column.name), limit=MAX_CATEGORIES)
     return values

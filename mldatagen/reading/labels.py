@@ -4,17 +4,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
-from numpy.typing import NDArray
 
-from mldatagen.datasets import Labels
-from mldatagen.parameters import MAX_LABELS
-from mldatagen.problems import excerpt, on_field, refusal
+from mldatagen.inputs.rules import Count
+from mldatagen.messages.problems import excerpt, input_error, on_field
 from mldatagen.reading.sources import Source
-from mldatagen.typed_values import count_between
 
 # How many columns at the end (or, if negative, at the start), or their names.
 LabelChoice = int | list[str]
@@ -23,7 +18,7 @@ LabelChoice = int | list[str]
 def read_label_choice(given: int | str | Sequence[str]) -> LabelChoice:
     if not isinstance(given, Iterable) or re.fullmatch(r"\s*[+-]?\d+\s*", str(given)):
         with on_field("labels"):
-            return count_between(given, 2, MAX_LABELS)
+            return Count(2, 10**7).read(given)
     if isinstance(given, str):
         given = given.split(";" if ";" in given else ",")
     return [name.strip() for name in map(str, given) if name.strip()]
@@ -34,13 +29,13 @@ def names_in_xml(xml: Source) -> list[str]:
         try:
             root = ElementTree.fromstring(xml.data.lstrip())
         except DefusedXmlException:
-            raise refusal("xml_entities") from None
+            raise input_error("xml_entities") from None
         except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise refusal("bad_xml", cause=excerpt(error)) from None
+            raise input_error("bad_xml", cause=excerpt(error)) from None
         elements = (each for each in root.iter() if each.tag.rpartition("}")[2].lower() == "label")
         if names := [each.get("name", "") for each in elements]:
             return names
-        raise refusal("xml_without_labels")
+        raise input_error("xml_without_labels")
 
 
 def loosely(name: str) -> str:
@@ -49,7 +44,7 @@ def loosely(name: str) -> str:
 
 def label_columns(names: list[str], choice: LabelChoice | None) -> list[int]:
     if choice is None:
-        raise refusal("labels_unknown", "labels")
+        raise input_error("labels_unknown", "labels")
     if isinstance(choice, int):
         count, every = abs(choice), range(len(names))
         chosen = list(every[-choice:] if choice > 0 else every[:count])
@@ -57,7 +52,7 @@ def label_columns(names: list[str], choice: LabelChoice | None) -> list[int]:
         chosen = sorted(_find(choice, names))
         count = len(chosen)
     if not 2 <= count < len(names):
-        raise refusal("label_count", value=count, columns=len(names))
+        raise input_error("label_count", value=count, columns=len(names))
     return chosen
 
 
@@ -69,18 +64,6 @@ def _find(wanted: list[str], names: list[str]) -> set[int]:
     for name in wanted:
         matches = exact_counts[name] or loose_counts[loosely(name)]
         if matches != 1:
-            raise refusal("repeated_name" if matches else "label_not_found", name=excerpt(name))
+            raise input_error("repeated_name" if matches else "label_not_found", name=excerpt(name))
         found.add(exact.get(name, loose[loosely(name)]))
     return found
-
-
-def as_labels(values: NDArray[Any], names: Sequence[str]) -> Labels:
-    """From 1 and 0, or 1 and -1."""
-    present, zero, negative = values == 1, values == 0, values == -1
-    if not (known := present | zero | negative).all():
-        row, column = np.argwhere(~known)[0]
-        raise refusal("bad_label", name=excerpt(names[column]), value=f"{values[row, column]:g}")
-    if zero.any() and negative.any():
-        raise refusal("three_label_values")
-    labels: Labels = present.astype(np.int8, order="C")
-    return labels

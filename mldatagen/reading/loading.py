@@ -4,24 +4,24 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from mldatagen.datasets import Dataset
-from mldatagen.formats import names
-from mldatagen.formats.manifest import request_in
-from mldatagen.formats.zip_reader import open_zip, read_member
-from mldatagen.output import FORMATS
-from mldatagen.problems import excerpt, refusal
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.file_names import MANIFEST_FILE, noise_suffix, safe_stem
+from mldatagen.inputs.typed_values import is_blank
+from mldatagen.messages.problems import excerpt, input_error
 from mldatagen.reading.arff import is_arff, read_arff
 from mldatagen.reading.delimited import read_delimited
 from mldatagen.reading.labels import LabelChoice, names_in_xml, read_label_choice
+from mldatagen.reading.manifest import parse_manifest
 from mldatagen.reading.matrices import read_matlab, read_npz
 from mldatagen.reading.parquet import read_parquet
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import with_test_rows
-from mldatagen.typed_values import is_blank
+from mldatagen.reading.zip_file import open_zip, read_member
+from mldatagen.support.types import Json
 
 File = str | os.PathLike[str]
 GivenLabels = int | str | Sequence[str] | None
@@ -33,13 +33,34 @@ _PART = re.compile(r"[-_. ]?(train|test)$", re.IGNORECASE)
 def load(
     path: File, *, xml: File | None = None, labels: GivenLabels = None, test: File | None = None
 ) -> Dataset:
-    """Read Mulan's or MEKA's ARFF, CSV, Parquet, MATLAB, NumPy's .npz, or a zip.
+    """Read a data set from Mulan's or MEKA's ARFF, CSV, Parquet, MATLAB, NumPy's .npz, or a zip.
 
-    `labels` is the labels' names, or how many columns at the end they are; `xml` is Mulan's file.
-    With neither, an ARFF file's labels come from the XML beside it, or from MEKA's `-C`.
-    The rows of a `test` file come after the others, from row `n_train` on.
+    Parameters
+    ----------
+    path : str or path
+    xml : str or path, optional
+        Mulan's XML file. By default, the one beside an ARFF file, or else MEKA's `-C` is used.
+    labels : int or list of str, optional
+        How many columns at the end are labels, or the names of the label columns.
+    test : str or path, optional
+        A file of test rows. They come after the others, from row `n_train` on.
 
-    Raises `InputError`, which names the file, the line and the cause.
+    Returns
+    -------
+    Dataset
+
+    Raises
+    ------
+    InputError
+        It names the file, the line and the cause.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "pets.csv").write_text("weight,cat,dog\\n4.2,1,0\\n31,0,1\\n")
+    ...     load(Path(folder, "pets.csv"), labels=2)
+    <Dataset 'pets': 2 rows, 1 features, 2 labels>
     """
     path = Path(path).expanduser()
     source = Source.of(path)
@@ -56,7 +77,7 @@ def read_sources(
     choice: LabelChoice | None = names_in_xml(xml) if xml else None
     if labels is not None and not is_blank(labels):
         if xml:
-            raise refusal("labels_given_twice", "labels")
+            raise input_error("labels_given_twice", "labels")
         choice = read_label_choice(labels)
     dataset = _read(source, choice, limits)
     if test:
@@ -65,7 +86,7 @@ def read_sources(
         dataset = replace(dataset, name=_PART.sub("", dataset.name) or dataset.name)
     with source.named_in_problems():
         if isinstance(choice, int) and choice != dataset.Y.shape[1]:
-            raise refusal("other_label_count", "labels", value=dataset.Y.shape[1])
+            raise input_error("other_label_count", "labels", value=dataset.Y.shape[1])
         limits.check_shape(len(dataset.X), dataset.X.shape[1] + dataset.Y.shape[1])
     return dataset
 
@@ -100,40 +121,52 @@ def _read_zip(
         PurePosixPath(path).name: path for path in archive.namelist() if "__MACOSX" not in path
     }
     if "[Content_Types].xml" in paths or "mimetype" in paths:  # A spreadsheet.
-        raise refusal("unknown_format")
+        raise input_error("unknown_format")
     if any(name.endswith(".npy") for name in paths):
         return read_npz(source.stem, archive, limits)
     if source.in_zip:
-        raise refusal("unknown_format")
+        raise input_error("unknown_format")
 
     def member(name: str) -> Source:
         return Source(name, read_member(archive, paths[name]), in_zip=True)
 
-    if names.MANIFEST in paths:
-        parameters, output = request_in(member(names.MANIFEST).data)
-        stem, suffix = names.safe_stem(parameters.name), FORMATS[output.formats[0]].suffix
-
-        def read_copies(part: str) -> Dataset:
-            files = (
-                stem + names.noise_suffix(level) + part + suffix for level in parameters.levels
-            )
-            clean, *noisy = (_read(member(file), parameters.n_labels, limits) for file in files)
-            copies = dict(zip(parameters.noisy_levels, (each.Y for each in noisy), strict=True))
-            return replace(clean, name=parameters.name, noisy=copies)
-
-        if output.test_size:
-            return with_test_rows(read_copies("-train"), read_copies("-test"))
-        return read_copies("")
+    if MANIFEST_FILE in paths:
+        return _read_own_zip(parse_manifest(member(MANIFEST_FILE).data), paths, member, limits)
 
     files = sorted(name for name in paths if name.lower().endswith(_DATA_SUFFIXES))
     parts = {found[1].lower(): name for name in files if (found := _PART.search(Path(name).stem))}
     if not paths:
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     if len(files) == 1:
         first, test = files[0], None
     elif len(parts) == 2 and len(files) <= 3:  # Mulan's sets come whole, and split as well.
         first, test = parts["train"], member(parts["test"])
     else:
-        raise refusal("zip_contents", value=excerpt(", ".join(paths)))
+        raise input_error("zip_contents", value=excerpt(", ".join(paths)))
     xml = _xml_for(first, paths) if choice is None else None
     return read_sources(member(first), member(xml) if xml else None, test, choice, limits)
+
+
+def _read_own_zip(
+    manifest: Json, files: Collection[str], member: Callable[[str], Source], limits: Limits
+) -> Dataset:
+    parameters = manifest["parameters"]
+    try:
+        name, n_labels = str(parameters["name"]), int(parameters["n_labels"])
+        levels = [float(level) for level in parameters["noise"] if level]
+    except (KeyError, OverflowError, TypeError, ValueError):
+        raise input_error("not_a_manifest") from None
+
+    def read_copy(level: float, split: str) -> Dataset:
+        stem = re.escape(safe_stem(name) + noise_suffix(level) + split)
+        formats = (file for file in files if re.fullmatch(rf"{stem}(\.[a-z]+)+", file))
+        first = min((file for file in formats if file.endswith(_DATA_SUFFIXES)), default="")
+        return _read(member(first), n_labels, limits)
+
+    def read_copies(split: str) -> Dataset:
+        noisy = {level: read_copy(level, split).Y for level in levels}
+        return replace(read_copy(0, split), name=name, noisy=noisy)
+
+    if manifest["output"].get("test_size"):
+        return with_test_rows(read_copies("-train"), read_copies("-test"))
+    return read_copies("")

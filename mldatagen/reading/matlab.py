@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mldatagen.problems import InputError, refusal
+from mldatagen.messages.problems import InputError, input_error
 from mldatagen.reading.sources import Limits
 
 _HEADER_BYTES = 128
@@ -38,7 +38,7 @@ Element = tuple[int, memoryview]
 def matlab_arrays(data: bytes, wanted: Collection[str], limits: Limits) -> dict[str, NDArray[Any]]:
     """Those of the wanted variables that are real matrices, by name."""
     if data.startswith(b"MATLAB 7.3"):
-        raise refusal("matlab_hdf5")
+        raise input_error("matlab_hdf5")
     order = ">" if data[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"MI" else "<"
     arrays, expanded = {}, 0
     try:
@@ -54,7 +54,7 @@ def matlab_arrays(data: bytes, wanted: Collection[str], limits: Limits) -> dict[
     except InputError:
         raise
     except (LookupError, StopIteration, TypeError, ValueError, struct.error, zlib.error):
-        raise refusal("damaged_file", format="MATLAB") from None
+        raise input_error("damaged_file", format="MATLAB") from None
     return arrays
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mldatagen.datasets import Dataset
-from mldatagen.formats.zip_reader import read_member
-from mldatagen.problems import refusal
-from mldatagen.reading.labels import as_labels
+from mldatagen.data.conversion import as_labels
+from mldatagen.data.dataset import Dataset
+from mldatagen.messages.problems import input_error
 from mldatagen.reading.matlab import matlab_arrays
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import with_test_rows
+from mldatagen.reading.zip_file import read_member
 
 _TEST = "test_data", "test_target"
 _PAIRS = ("train_data", "train_target"), ("data", "target"), ("X", "Y")
@@ -45,7 +45,7 @@ def _array(data: bytes) -> NDArray[Any]:
     try:
         array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
     except Exception:  # Its header is Python syntax, and can be wrong in many ways.
-        raise refusal("damaged_file", format="NumPy") from None
+        raise input_error("damaged_file", format="NumPy") from None
     return array
 
 
@@ -53,7 +53,7 @@ def _dataset(name: str, found: Arrays, limits: Limits) -> Dataset:
     arrays = {_NAMES.get(key.lower(), key): each for key, each in found.items()} | dict(found)
     pair = next((pair for pair in _PAIRS if arrays.keys() >= set(pair)), None)
     if pair is None or (_TEST[0] in arrays) != (_TEST[1] in arrays):
-        raise refusal("arrays_not_found")
+        raise input_error("arrays_not_found")
     # A "target" is by custom labels × rows, which decides when the shapes do not.
     n_rows, (height, width) = len(arrays[pair[0]]), arrays[pair[1]].shape
     by_column = width == n_rows and (height != n_rows or "target" in pair[1])
@@ -72,15 +72,15 @@ def _part(
         arrays[labels_key].T if by_column else arrays[labels_key],
     )
     if len(labels) != len(features):
-        raise refusal("shapes_differ", features=features_key, name=labels_key)
+        raise input_error("shapes_differ", features=features_key, name=labels_key)
     (n_rows, n_features), n_labels = features.shape, labels.shape[1]
     limits.check_shape(n_rows, n_features + n_labels)
     if not n_rows:
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     if n_labels < 2 or not n_features:
-        raise refusal("label_count", value=n_labels, columns=n_features + n_labels)
+        raise input_error("label_count", value=n_labels, columns=n_features + n_labels)
     if np.isinf(features).any():
-        raise refusal("bad_number", value="inf", name=features_key)
+        raise input_error("bad_number", value="inf", name=features_key)
     label_names = [f"y{number}" for number in range(1, n_labels + 1)]
     return Dataset(
         name=name,

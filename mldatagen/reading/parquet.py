@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mldatagen.datasets import Dataset
-from mldatagen.problems import InputError, excerpt, refusal
+from mldatagen.data.dataset import Dataset
+from mldatagen.messages.problems import InputError, excerpt, input_error
 from mldatagen.reading.labels import LabelChoice, label_columns
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.tables import assemble
-from mldatagen.synthesis.grid import Floats
+from mldatagen.support.types import Floats
 
 _NUMERIC = (pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean)
 
@@ -25,18 +25,18 @@ def read_parquet(source: Source, choice: LabelChoice | None, limits: Limits) -> 
         fields = [each for each in file.schema_arrow if each.name not in index]
         for each in fields:
             if not any(is_of_kind(each.type) for is_of_kind in _NUMERIC):
-                raise refusal("not_numeric", name=excerpt(each.name))
+                raise input_error("not_numeric", name=excerpt(each.name))
         table = file.read([each.name for each in fields])
     except InputError:
         raise
     except (pa.ArrowException, AttributeError, OSError, TypeError, ValueError):
-        raise refusal("damaged_file", format="Parquet") from None
+        raise input_error("damaged_file", format="Parquet") from None
     names = table.column_names
 
     def column(index: int) -> Floats:
         values: Floats = table[index].cast(pa.float64(), safe=False).to_numpy()
         if np.isinf(values).any():
-            raise refusal("bad_number", value="inf", name=excerpt(names[index]))
+            raise input_error("bad_number", value="inf", name=excerpt(names[index]))
         return values
 
     return assemble(source.stem, names, label_columns(names, choice), {}, len(table), column)

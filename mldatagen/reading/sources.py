@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from mldatagen.machine import available_memory
-from mldatagen.problems import excerpt, in_file, refusal
+from mldatagen.messages.problems import excerpt, in_file, input_error
+from mldatagen.support.machine import available_memory
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Source:
     def lines(self) -> list[str]:
         text = UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         if "\0" in text:
-            raise refusal("unknown_format")
+            raise input_error("unknown_format")
         return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def named_in_problems(self) -> AbstractContextManager[None]:
@@ -44,10 +44,10 @@ class Limits:
 
     def check_bytes(self, size: int) -> None:
         if size > self.expanded_bytes:
-            raise refusal("expands_too_far", limit=self.expanded_bytes // 10**6)
+            raise input_error("expands_too_far", limit=self.expanded_bytes // 10**6)
 
     def check_shape(self, n_rows: int, n_columns: int) -> None:
         if n_columns > self.columns:
-            raise refusal("too_many_columns", value=n_columns, limit=self.columns)
+            raise input_error("too_many_columns", value=n_columns, limit=self.columns)
         if n_rows * n_columns > self.values:
-            raise refusal("too_many_to_hold", value=n_rows * n_columns, limit=self.values)
+            raise input_error("too_many_to_hold", value=n_rows * n_columns, limit=self.values)

@@ -6,11 +6,13 @@ from itertools import zip_longest
 
 import numpy as np
 
-from mldatagen.datasets import Dataset
-from mldatagen.parallel import map_in_order, thread_count
-from mldatagen.problems import excerpt, refusal
-from mldatagen.reading.labels import as_labels, loosely
-from mldatagen.synthesis.grid import Floats
+from mldatagen.data.conversion import as_labels
+from mldatagen.data.dataset import Dataset
+from mldatagen.inputs.threads import thread_count
+from mldatagen.messages.problems import excerpt, input_error
+from mldatagen.reading.labels import loosely
+from mldatagen.support.threads import map_in_order
+from mldatagen.support.types import Floats
 
 _ROWS_WORTH_THREADS = 20_000
 
@@ -24,7 +26,7 @@ def assemble(
     column: Callable[[int], Floats],
 ) -> Dataset:
     if not n_rows:
-        raise refusal("empty_file")
+        raise input_error("empty_file")
     features = sorted(set(range(len(names))).difference(labels))
     threads = thread_count(None) if n_rows > _ROWS_WORTH_THREADS else 1
 
@@ -47,17 +49,17 @@ def assemble(
 
 def with_test_rows(train: Dataset, test: Dataset) -> Dataset:
     if train.n_train or test.n_train:
-        raise refusal("already_split")
+        raise input_error("already_split")
     for own, other in (
         (train.feature_names, test.feature_names),
         (train.label_names, test.label_names),
     ):
         for own_name, other_name in zip_longest(own, other, fillvalue=""):
             if loosely(own_name) != loosely(other_name):
-                raise refusal("columns_differ", name=excerpt(other_name or own_name))
+                raise input_error("columns_differ", name=excerpt(other_name or own_name))
     for column in train.nominal.keys() ^ test.nominal.keys():
         if column in test.nominal or not np.isnan(test.X[:, column]).all():
-            raise refusal("columns_differ", name=excerpt(train.feature_names[column]))
+            raise input_error("columns_differ", name=excerpt(train.feature_names[column]))
 
     features, nominal = np.concatenate([train.X, test.X]), {}
     for column, values in train.nominal.items():

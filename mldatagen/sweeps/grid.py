@@ -1,58 +1,62 @@
 """A sweep's parameters, and the data sets that they stand for."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from mldatagen import typed_values as typed
+from mldatagen.data.file_names import safe_stem
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.evaluation.plans import Plan, read_plan
-from mldatagen.formats import names
-from mldatagen.output import Output, read_request
-from mldatagen.parameters import READERS, Parameters, draw_seed
-from mldatagen.problems import InputError, Problem, Problems, refusal
-from mldatagen.synthesis.streams import Purpose, Stream
+from mldatagen.evaluation.plans import PLAN_FIELDS, Plan, read_plan
+from mldatagen.generation.parameters import PARAMETER_FIELDS, Parameters, draw_seed
+from mldatagen.generation.streams import Purpose, Stream
+from mldatagen.inputs.fields import Field, omit, pick, read_fields
+from mldatagen.inputs.rules import Choice, Count, Rule
+from mldatagen.inputs.typed_values import is_blank
+from mldatagen.messages.language import translatable
+from mldatagen.messages.problems import InputError, Problem, Problems, input_error
+from mldatagen.support.types import Json
+from mldatagen.writing.estimates import planned_size, seconds_to_write
+from mldatagen.writing.output import EXPORT_FIELDS, Output, read_request
 
 MAX_SETS = 50_000
-DEFAULT_MEASURE = "micro_f_measure"
 
-# The parameters that take a list, and how to read one. Noise levels are copies within each set.
-LISTS: dict[str, Callable[[object], list[Any]]] = {
-    "strategy": typed.read_words,
-    **dict.fromkeys(
-        ["n_relevant", "n_irrelevant", "n_redundant", "n_labels", "n_samples"],
-        typed.read_count_list,
+_OWN_FIELDS = {
+    "repetitions": Field(
+        Count(1, MAX_SETS),
+        translatable("Repetitions"),
+        translatable("Data sets for each combination, each with its own seed."),
+        default=1,
     ),
-    **dict.fromkeys(["max_radius", "min_radius", "cardinality", "mean_ir"], typed.read_list),
-    "sampling": typed.read_words,
+    "measure": Field(
+        Choice({name: measure.title for name, measure in MEASURES.items()}),
+        translatable("Measure to plot"),
+        default="micro_f_measure",
+    ),
+    "seed": PARAMETER_FIELDS["seed"],
 }
-OWN_READERS: dict[str, Callable[[object], Any]] = {
-    "repetitions": lambda value: typed.count_between(value, 1, MAX_SETS),
-    "measure": lambda value: typed.read_choice(value, MEASURES),
-    "seed": READERS["seed"],
-}
-PLAN_KEYS = ("learners", "protocol", "truth")
+_PLAN_FIELDS = {name: field for name, field in PLAN_FIELDS.items() if name != "seed"}
+SWEEP_FIELDS = EXPORT_FIELDS | _PLAN_FIELDS | _OWN_FIELDS
 
 
 @dataclass(frozen=True)
-class Member:
+class SweepSet:
     """One data set of a sweep."""
 
-    number: int  # From 1, as is the repetition.
+    number: int  # Counted from 1, as is the repetition.
     repetition: int
     parameters: Parameters
 
     @property
     def file_name(self) -> str:
-        return f"{self.number:04}_{names.archive_name(self.parameters)}"
+        return f"{self.number:04}_{self.parameters.archive_name}"
 
 
 @dataclass(frozen=True)
 class Sweep:
     lists: dict[str, list[Any]]
-    combinations: list[Parameters]  # Their seeds are the sweep's own.
+    combinations: list[Parameters]  # They all hold the sweep's seed, from which sets derive theirs.
     output: Output
     repetitions: int
     plan: Plan | None
@@ -65,59 +69,79 @@ class Sweep:
     def swept(self) -> list[str]:
         return [name for name, values in self.lists.items() if len(values) > 1]
 
-    def member(self, index: int) -> Member:
-        """A repetition has one seed for all combinations, so that they compare in pairs."""
+    def data_set(self, index: int) -> SweepSet:
+        """A repetition has one seed for all combinations, so that comparisons are paired."""
         combination, repetition = divmod(index, self.repetitions)
         parameters = self.combinations[combination]
         draws = Stream(parameters.seed, Purpose.SWEEP).rows(range(repetition, repetition + 1), 2)
         seed = int.from_bytes(draws.tobytes(), "little") % 10**12
-        return Member(index + 1, repetition + 1, replace(parameters, seed=seed))
+        return SweepSet(index + 1, repetition + 1, replace(parameters, seed=seed))
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         """Keywords that give the same sweep again."""
-        first = self.combinations[0]
-        shared = {"noise": list(first.noise), "name": first.name, "seed": first.seed}
+        first = self.combinations[0].as_json()
+        shared = {name: first[name] for name in first if not PARAMETER_FIELDS[name].sweepable}
         given = self.lists | shared | self.output.as_json() | {"repetitions": self.repetitions}
         if self.plan:
-            given |= {key: self.plan.as_json()[key] for key in PLAN_KEYS} | {
-                "measure": self.measure
-            }
+            given |= pick(self.plan.as_json(), _PLAN_FIELDS) | {"measure": self.measure}
         return given
 
+    def check_plan(self, memory: int) -> None:
+        for parameters in self.combinations if self.plan else ():
+            assert self.plan
+            self.plan.check(planned_size(parameters, self.output), memory)
 
-def read_sweep(given: Mapping[str, object], most_sets: int = MAX_SETS) -> Sweep:
-    problems, rest = Problems(), {k: v for k, v in given.items() if not typed.is_blank(v)}
-    own_given = {name: rest.pop(name, None) for name in OWN_READERS}
-    defaults: dict[str, Any] = {"repetitions": 1, "measure": DEFAULT_MEASURE, "seed": draw_seed()}
-    own = defaults | typed.read_fields(own_given, OWN_READERS, defaults, problems)
-    plan_given, plan = {key: rest.pop(key, None) for key in PLAN_KEYS}, None
-    if plan_given["learners"]:
-        with problems.on():
-            plan = read_plan(plan_given)
-    else:
-        problems += (Problem(key, "needs_learner", {}) for key in PLAN_KEYS if plan_given[key])
+    def estimate_seconds(self) -> float:
+        """The time on one core."""
+        seconds = 0.0
+        for parameters in self.combinations:
+            seconds += seconds_to_write(parameters, self.output)
+            if self.plan:
+                seconds += self.plan.estimate_seconds(planned_size(parameters, self.output))
+        return seconds * self.repetitions
 
+
+def sweep_archive_name(name: str) -> str:
+    return f"{safe_stem(name)}_sweep.zip"
+
+
+def read_sweep(given: Mapping[str, object], max_sets: int = MAX_SETS) -> Sweep:
+    problems, given = Problems(), {k: v for k, v in given.items() if not is_blank(v)}
+    own = read_fields({"seed": draw_seed(), **pick(given, _OWN_FIELDS)}, _OWN_FIELDS, problems)
+    plan = _read_optional_plan(pick(given, _PLAN_FIELDS), problems)
+    shared = omit(given, _OWN_FIELDS | _PLAN_FIELDS) | {"seed": own.get("seed")}
     lists: dict[str, list[Any]] = {}
-    for name in (name for name in LISTS if name in rest):
-        with problems.on(name):
-            lists[name] = list(dict.fromkeys(map(READERS[name], LISTS[name](rest.pop(name)))))
-            if not lists[name]:
-                del lists[name]
-                raise refusal("required")
-    if (n_sets := own["repetitions"] * math.prod(map(len, lists.values()))) > most_sets:
-        raise InputError(
-            *problems, *refusal("too_many_sets", value=n_sets, limit=most_sets).problems
-        )
+    for name, field in PARAMETER_FIELDS.items():
+        if field.sweepable and name in shared:
+            with problems.on(name):
+                lists[name] = _read_distinct(field.rule, shared.pop(name))
+    n_sets = own.get("repetitions", 1) * math.prod(map(len, lists.values()))
+    if n_sets > max_sets:
+        problems.add("too_many_sets", "", value=n_sets, limit=max_sets)
+        problems.raise_if_any()
 
     requests = []
     for values in product(*lists.values()):
         try:
-            requests.append(
-                read_request(rest | dict(zip(lists, values, strict=True)) | {"seed": own["seed"]})
-            )
+            requests.append(read_request(shared | dict(zip(lists, values, strict=True))))
         except InputError as error:
             reported = {problem.field for problem in problems}
             problems.extend(each for each in error.problems if each.field not in reported)
     problems.raise_if_any()
     combinations = [parameters for parameters, _ in requests]
     return Sweep(lists, combinations, requests[0][1], own["repetitions"], plan, own["measure"])
+
+
+def _read_distinct(rule: Rule, values: object) -> list[Any]:
+    if distinct := list(dict.fromkeys(map(rule.read, rule.split(values)))):
+        return distinct
+    raise input_error("required")
+
+
+def _read_optional_plan(given: Json, problems: Problems) -> Plan | None:
+    if given.get("learners"):
+        with problems.on():
+            return read_plan(given)
+    else:
+        problems.extend(Problem(name, "needs_learner", {}) for name in given if given[name])
+    return None

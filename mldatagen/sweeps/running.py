@@ -1,4 +1,4 @@
-"""`sweep`: the parts on this machine's cores."""
+"""`sweep`: many data sets, made on this machine's cores."""
 
 import os
 import tempfile
@@ -6,15 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from mldatagen.costs import seconds_to_write
-from mldatagen.evaluation.plans import Size
-from mldatagen.formats.names import sweep_name
-from mldatagen.machine import available_memory
-from mldatagen.parallel import Progress, thread_count
-from mldatagen.recipes import with_files
-from mldatagen.sweeps.grid import Sweep, read_sweep
-from mldatagen.sweeps.parts import count_parts, join_parts, write_part
-from mldatagen.whole_file import whole_file
+from mldatagen.generation.from_files import expand_files
+from mldatagen.inputs.threads import thread_count
+from mldatagen.support.atomic_write import atomic_write
+from mldatagen.support.machine import available_memory
+from mldatagen.support.types import Progress
+from mldatagen.sweeps.chunks import count_chunks, join_chunks, write_chunk
+from mldatagen.sweeps.grid import read_sweep, sweep_archive_name
+from mldatagen.writing.output import EXPORT_FIELDS
 
 _SECONDS_WORTH_PROCESSES = 1.0
 
@@ -28,45 +27,53 @@ def sweep(
     progress: Progress | None = None,
     **parameters: Any,
 ) -> Path:
-    """Write a data set for each combination of values, `repetitions` times, as one zip.
+    """Write a data set for each combination of values, all in one zip.
 
-    It takes `export`'s keywords. Any size, radius, target, strategy or sampling may be a list.
-    With `learners` (and `protocol` and `truth`, as in `evaluate`), the zip also holds their
-    scores, and a plot of `measure`. `progress` is called with the parts done and their number.
+    Parameters
+    ----------
+    directory, strategy, force, threads, **parameters
+        As in `export`. The strategy, the sampling and any size, radius or target may be a list.
+    repetitions : int, default 1
+        The number of data sets for each combination, each with its own seed.
+    learners, protocol, truth : optional
+        As in `evaluate`. With learners, the zip also holds their scores and a plot.
+    measure : str, default "micro_f_measure"
+        The measure to plot.
+    progress : callable, optional
+        Called with the chunks of data sets done and their total.
+
+    Returns
+    -------
+    pathlib.Path
+        The zip.
+
+    Examples
+    --------
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sweep(folder, "hypercubes", n_relevant=[2, 4], n_labels=3, n_samples=100).name
+    'CD_Teste_sweep.zip'
     """
     from joblib import Parallel, delayed
 
-    grid, cores = (
-        read_sweep(with_files({"strategy": strategy, **parameters})),
-        thread_count(threads),
-    )
-    seconds = estimated_seconds(grid, available_memory() // min(cores, len(grid)))
-    n_parts = count_parts(grid, seconds)
-    # Small sets spend their time in Python, so only processes can share them out.
-    processes = min(cores, n_parts) if seconds > _SECONDS_WORTH_PROCESSES else 1
-    path = Path(directory).expanduser() / sweep_name(grid.combinations[0].name)
+    grid = read_sweep(expand_files({"strategy": strategy, **parameters}, EXPORT_FIELDS))
+    cores = thread_count(threads)
+    grid.check_plan(available_memory() // min(cores, len(grid)))
+    n_chunks = count_chunks(grid, seconds := grid.estimate_seconds())
+    # Small data sets spend their time in Python code, which only processes can run in parallel.
+    processes = min(cores, n_chunks) if seconds > _SECONDS_WORTH_PROCESSES else 1
+    path = Path(directory).expanduser() / sweep_archive_name(grid.combinations[0].name)
     with (
-        whole_file(path, replace=force) as file,
+        atomic_write(path, replace=force) as file,
         tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch,
     ):
-        parts = [Path(scratch, f"{part}.zip") for part in range(n_parts)]
+        chunks = [Path(scratch, f"{index}.zip") for index in range(n_chunks)]
         tasks = (
-            delayed(write_part)(grid, n, n_parts, part, cores // processes)
-            for n, part in enumerate(parts)
+            delayed(write_chunk)(grid, index, n_chunks, chunk, cores // processes)
+            for index, chunk in enumerate(chunks)
         )
         with closing(Parallel(processes, return_as="generator", batch_size=1)(tasks)) as results:
             for done, _ in enumerate(results, 1):
                 if progress:
-                    progress(done, n_parts)
-        join_parts(grid, parts, file)
+                    progress(done, n_chunks)
+        join_chunks(grid, chunks, file)
     return path
-
-
-def estimated_seconds(grid: Sweep, memory: int) -> float:
-    """On one core. A learner that would not fit in `memory` is refused."""
-    seconds = 0.0
-    for each in grid.combinations:
-        seconds += seconds_to_write(each, grid.output)
-        if grid.plan:
-            seconds += grid.plan.checked_seconds(Size.planned(each, grid.output), memory)
-    return seconds * grid.repetitions

@@ -7,16 +7,22 @@ import numpy as np
 
 from mldatagen.evaluation.measures import MEASURES
 from mldatagen.evaluation.scores import Score
-from mldatagen.formats.manifest import Manifest
-from mldatagen.formats.spreadsheets import csv_text
-from mldatagen.formats.titles import as_typed
-from mldatagen.language import Language
-from mldatagen.plots.curves import MOST_CURVES, curves_plot
-from mldatagen.sweeps.grid import Member, Sweep
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.inputs.rules import Choice
+from mldatagen.inputs.typed_values import as_typed
+from mldatagen.messages.language import Language
+from mldatagen.plots.curves import MAX_CURVES, curves_plot
+from mldatagen.support.csv_text import csv_text
+from mldatagen.support.types import Json
+from mldatagen.sweeps.grid import Sweep, SweepSet
 
 INDEX, RESULTS, PLOT = "index.csv", "results.csv", "plot.svg"
 _STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scumble")
 _SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std")
+
+
+def achieved_statistics(manifest: Json) -> dict[str, float]:
+    return {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
 
 
 class Summary:
@@ -29,24 +35,22 @@ class Summary:
         lengths = {name: len(sweep.lists[name]) for name in sweep.swept}
         if len(levels := sweep.combinations[0].noisy_levels) > 1 or not lengths:
             lengths["noise"] = 1 + len(levels)
-        # The longest list, and of equals a numeric one.
+        # The x axis is the longest list and, on a tie, a numeric one.
         self._against = max(
-            lengths, key=lambda name: (lengths[name], name not in ("strategy", "sampling"))
+            lengths,
+            key=lambda name: (lengths[name], not isinstance(PARAMETER_FIELDS[name].rule, Choice)),
         )
 
-    @staticmethod
-    def digest(manifest: Manifest) -> dict[str, float]:
-        return {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
-
-    def add(
-        self, member: Member, statistics: dict[str, float], score_rows: list[list[Any]]
-    ) -> None:
-        parameters = member.parameters.as_json() | {"noise": as_typed(member.parameters.noise)}
-        place = {"set": member.number, "repetition": member.repetition, "file": member.file_name}
+    def add(self, data_set: SweepSet, statistics: dict[str, float], scores: list[Score]) -> None:
+        parameters = data_set.parameters.as_json() | {"noise": as_typed(data_set.parameters.noise)}
+        place = {
+            "set": data_set.number,
+            "repetition": data_set.repetition,
+            "file": data_set.file_name,
+        }
         self.index.append(place | parameters | statistics)
         swept = {name: parameters[name] for name in self._sweep.swept}
-        scores = [Score(*row) for row in score_rows]
-        start = [member.number, member.repetition, *swept.values()]
+        start = [data_set.number, data_set.repetition, *swept.values()]
         self._results.append(csv_text([*start, *map(vars(s).get, _SCORE_COLUMNS)] for s in scores))
         for score in scores:
             self._plot(score, swept | {"noise": score.train_noise})
@@ -62,7 +66,7 @@ class Summary:
         def point(x: object, means: list[float]) -> list[Any]:
             return [x, float(np.mean(means)), float(np.std(means, ddof=int(len(means) > 1)))]
 
-        shown = list(self._means.items())[:MOST_CURVES]
+        shown = list(self._means.items())[:MAX_CURVES]
         return {
             "against": self._against,
             "names": [key for key, _ in shown],

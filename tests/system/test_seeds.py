@@ -1,4 +1,4 @@
-"""A seed's data is fixed for good. If a checksum fails, mend the code: never the checksum."""
+"""A seed's data is fixed for good. If a checksum fails, fix the code: never the checksum."""
 
 import os
 import subprocess
@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 import mldatagen
-from mldatagen.cli.generate import OPTIONS
+from mldatagen.generation import blocks
+from mldatagen.inputs.fields import flag_of, omit
 from mldatagen.sweeps.grid import read_sweep
-from mldatagen.synthesis import blueprint
+from mldatagen.writing.output import EXPORT_FIELDS
 from tests.archives import arff_checksum
 from tests.processes import PROGRAMS, REPORT_FORM, Visitor
 
@@ -48,14 +49,15 @@ def test_python(case, threads, tmp_path):
 
 @pytest.mark.parametrize("case", CASES)
 def test_python_with_other_blocks(case, tmp_path, monkeypatch):
-    monkeypatch.setattr(blueprint, "CELLS_PER_BLOCK", 9973)
+    monkeypatch.setattr(blocks, "CELLS_PER_BLOCK", 9973)
     assert arff_checksum(mldatagen.export(tmp_path, **CASES[case])) == CHECKSUMS[case]
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_command_line(case, tmp_path):
     given = CASES[case]
-    options = [f"{OPTIONS[name][0]}={value}" for name, value in given.items() if name in OPTIONS]
+    flagged = omit(given, {"strategy"})
+    options = [f"{flag_of(name, EXPORT_FIELDS[name])}={value}" for name, value in flagged.items()]
     command = [PROGRAMS / "mldatagen", "generate", given["strategy"], "--out", tmp_path, *options]
     assert arff_checksum(subprocess.check_output(command, text=True).strip()) == CHECKSUMS[case]
 
@@ -79,4 +81,7 @@ def test_with_the_processors_vector_instructions_turned_off(tmp_path):
 
 def test_the_seeds_of_a_sweep():
     sweep = read_sweep(REPORT | {"repetitions": 2})
-    assert [sweep.member(index).parameters.seed for index in (0, 1)] == [694343914832, 744592732338]
+    assert [sweep.data_set(index).parameters.seed for index in (0, 1)] == [
+        694343914832,
+        744592732338,
+    ]

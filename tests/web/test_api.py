@@ -8,8 +8,7 @@ from openapi_spec_validator import validate
 import mldatagen
 from generator.api.description import description
 from generator.api.urls import urlpatterns
-from mldatagen.output import OUTPUT_READERS
-from mldatagen.parameters import READERS
+from mldatagen.writing.output import EXPORT_FIELDS
 from tests.archives import member
 
 SMALL = {"strategy": "hypercubes", "n_relevant": 3, "n_labels": 4, "n_samples": 100, "seed": 1}
@@ -39,7 +38,7 @@ def test_the_description_is_valid_and_complete(client):
     routes = {f"/api/{each.pattern}".replace("<slug:job_id>", "{id}") for each in urlpatterns}
     assert routes == {*document["paths"], "/api/openapi.json"}
     described = document["components"]["schemas"]["Generation"]["properties"]
-    assert described.keys() == READERS.keys() | OUTPUT_READERS.keys()
+    assert described.keys() == EXPORT_FIELDS.keys()
 
 
 def test_generate_then_evaluate(work, tmp_path):

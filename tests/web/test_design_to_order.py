@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import mldatagen
-from generator.jobs import claiming, parts, running
+from generator.jobs import children, claiming, running
 from generator.models import Job
 from tests.archives import member
 from tests.processes import REPORT_FORM
@@ -52,7 +52,7 @@ def test_a_sweep_is_the_librarys_and_leaves_one_file(
 ):
     job = finished("/sweep", SWEEP, learners=["prior"], repetitions="4")
     expected = mldatagen.sweep(tmp_path, **SWEEP | {"learners": "prior", "repetitions": 4})
-    assert job.n_parts > 1
+    assert job.n_children > 1
     assert download(job).getvalue() == expected.read_bytes()
     assert get(job, "micro_f_measure.svg").text == member(expected, "plot.svg")
     assert "Sweep of 12 data sets" in get(job).text
@@ -60,32 +60,32 @@ def test_a_sweep_is_the_librarys_and_leaves_one_file(
     assert Job.objects.count() == 1
 
 
-def test_parts_go_to_any_worker_and_other_jobs_go_between(submit, worker, get):
+def test_children_go_to_any_worker_and_other_jobs_go_between(submit, worker, get):
     sweep = submit("/sweep", SWEEP)
     first, second = claiming.claim_next(worker), claiming.claim_next(worker)
-    assert first.whole == second.whole == sweep
+    assert first.parent == second.parent == sweep
     assert get(first).status_code == 404
     running.run(first)
-    parts.tend()
+    children.update_parents()
     assert get(sweep, "status").json()["state"] == "running"
     later = submit()
     assert claiming.claim_next(worker) == later
 
 
-def test_cancelling_clears_the_parts_and_running_again_restores_them(
+def test_cancelling_clears_the_children_and_running_again_restores_them(
     submit, worker, work, client, download, settings
 ):
     sweep = submit("/sweep", SWEEP)
     running.run(claiming.claim_next(worker))
     client.post(sweep.get_absolute_url() + "cancel")
-    parts.tend()
+    children.update_parents()
     assert (Job.objects.count(), list(settings.JOB_FILES_DIR.rglob("*.zip"))) == (1, [])
     client.post(sweep.get_absolute_url())
     work()
     assert len(zipfile.ZipFile(download(sweep)).namelist()) == 242
 
 
-def test_a_failed_part_fails_the_sweep(submit, work, get):
+def test_a_failed_child_fails_the_sweep(submit, work, get):
     job = submit(
         "/sweep", SWEEP, n_relevant="2", repetitions="2", cardinality="2; 9,8", mean_ir="5"
     )
@@ -101,8 +101,8 @@ def test_limits_apply_to_the_sweep_as_a_whole(submit, client, settings, get):
     assert "São 1.200 conjuntos de dados; o limite é 1.000" in errors(repetitions="400")
     assert "este site permite 2.000.000.000" in errors(n_samples="1e6")
     sweep = submit("/sweep", SWEEP)
-    sweep.parts.update(seconds=settings.MAX_JOB_SECONDS - 1)
-    parts.tend()
+    sweep.children.update(seconds=settings.MAX_JOB_SECONDS - 1)
+    children.update_parents()
     assert "interrompida no limite" in get(sweep).text
 
 

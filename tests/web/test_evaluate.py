@@ -62,7 +62,7 @@ def test_results_are_those_of_the_library(finished, get, client):
     reopened = client.get("/evaluate", {"like": job.id}).context["form"]
     assert (reopened["learners"].value(), reopened["mlknn.smoothing"].value()) == (
         ["mlknn", "prior"],
-        "0.5",
+        "0,5",
     )
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from mldatagen.output import read_request
+from mldatagen.writing.output import read_request
 from tests.archives import arff_checksum, check_labels, manifest_of, member
 from tests.processes import PROGRAMS
 

@@ -1,6 +1,7 @@
 """The limits and guards of a site that is open to all."""
 
 from datetime import timedelta
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -8,7 +9,7 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
-from generator.jobs import claiming, recovery, running
+from generator.jobs import claiming, files, recovery, running
 from generator.models import Job, Worker
 from tests.processes import REPORT_FORM
 
@@ -76,7 +77,7 @@ def test_workers_on_one_machine_share_its_cores(submit, worker, settings):
 
 def test_a_replaced_attempt_cannot_finish(submit, worker, settings):
     job, stale = submit(), claiming.claim_next(worker)
-    recovery.hand_back(worker)
+    recovery.release_jobs(worker)
     assert claiming.claim_next(worker) is None
     Worker.objects.create(name=worker, seen_at=timezone.now())
     current = claiming.claim_next(worker)
@@ -151,3 +152,29 @@ def test_forms_need_their_token_and_pages_allow_no_inline_code(client):
     policy = client.get("/")["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
+
+
+def test_the_oldest_file_is_removed_first_whenever_it_was_submitted(finished, settings):
+    settings.KEEP_MINUTES = 0
+    jobs = [finished(n_samples=5000) for _ in range(3)]
+    Job.objects.filter(pk=jobs[1].pk).update(finished_at=timezone.now() - timedelta(days=1))
+    settings.DISK_MB = 4
+    finished(n_samples=6000)
+    assert [job.file.exists() for job in jobs] == [True, False, True]
+
+
+def test_deleting_a_file_that_windows_holds_open_removes_it_later(finished, client, get):
+    job = finished()
+    with mock.patch.object(Path, "unlink", side_effect=PermissionError):
+        assert client.post(job.get_absolute_url() + "delete").status_code == 302
+    assert (get(job).status_code, job.file.exists()) == (404, True)
+    files.remove_abandoned()
+    assert not job.file.exists()
+
+
+@pytest.mark.parametrize(("path", "status"), [("download", 302), ("log.txt", 404)])
+def test_a_file_deleted_as_its_download_starts_is_no_server_error(finished, get, path, status):
+    job = finished()
+    job.file.unlink()
+    with mock.patch.object(Job, "has_file", True):
+        assert get(job, path).status_code == status

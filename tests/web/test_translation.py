@@ -12,7 +12,7 @@ from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).parents[2]
 CATALOGUE = ROOT / "generator/locale/pt_BR/LC_MESSAGES/django.po"
-MARKERS = dict.fromkeys(["_", "gettext", "translatable", "say"])
+MARKERS = dict.fromkeys(["_", "gettext", "translatable", "translate"])
 
 
 def source_messages():

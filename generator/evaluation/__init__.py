@@ -1,0 +1,1 @@
+"""Evaluating learners on generated or uploaded data sets."""

@@ -1,0 +1,39 @@
+from django.http import HttpRequest
+from django.urls import path
+
+from generator.api.schemas import fields_schema, object_schema
+from generator.evaluation import pages, work
+from generator.jobs.kinds import Api, JobKind, JobRequest
+from generator.models import Job
+from generator.pages.finding import visible_jobs
+from mldatagen.evaluation.plans import PLAN_FIELDS
+from mldatagen.evaluation.scores import scores_from_json
+from mldatagen.inputs.rules import one_or_more
+from mldatagen.inputs.typed_values import read_words
+from mldatagen.support.types import Json
+
+
+def _schema() -> Json:
+    schema = fields_schema(PLAN_FIELDS)
+    datasets = {**one_or_more({"type": "string"}), "description": "The ids of generation jobs."}
+    return object_schema({"datasets": datasets, **schema["properties"]}, ["datasets"])
+
+
+def _prepare(request: HttpRequest, given: Json) -> JobRequest:
+    return work.prepare(read_words(given.pop("datasets", None) or []), visible_jobs(request), given)
+
+
+def _submitted(job: Job) -> Json:
+    return {"datasets": [data.id for data in work.data_jobs_of(job)], **job.parameters["plan"]}
+
+
+KIND = JobKind(
+    name="evaluation",
+    urls=[path("evaluate", pages.form_page, name="evaluate")],
+    run=work.run,
+    summary=pages.summary,
+    page_context=pages.page_context,
+    document=pages.document,
+    api_results=lambda job: {"scores": list(map(vars, scores_from_json(job.result["scores"])))},
+    api=Api("evaluations", "Evaluate learners", _schema, _prepare, _submitted, "results.csv"),
+)

@@ -1,0 +1,113 @@
+"""The form that starts an evaluation, and the page of its results."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from generator.evaluation.forms import EvaluationForm, plan_values
+from generator.evaluation.work import data_jobs, data_jobs_among, data_jobs_of, has_data, source_of
+from generator.messages import current_language
+from generator.models import Job, State
+from generator.pages.finding import find_job, own_jobs, visible_jobs
+from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
+from mldatagen.evaluation.plans import read_plan
+from mldatagen.evaluation.ranks import can_compare, compare_on
+from mldatagen.evaluation.scores import Score, Table, learner_title, scores_from_json, tables
+from mldatagen.inputs.fields import pick
+from mldatagen.plots.critical_difference import critical_difference_diagram
+from mldatagen.plots.radar import MAX_LINES, radar
+from mldatagen.reports.score_files import mean_and_deviation, scores_csv, scores_latex
+from mldatagen.support.types import Json
+
+DATA_SETS_OFFERED = 30
+
+
+def form_page(request: HttpRequest) -> HttpResponse:
+    initial: Json = {"datasets": (request.POST or request.GET).getlist("datasets")}
+    if "like" in request.GET:
+        earlier = find_job(request, request.GET["like"], kind="evaluation").parameters
+        initial = earlier["plan"] | plan_values(earlier["plan"])
+        initial["datasets"] = [entry["job"] for entry in earlier["datasets"]]
+    visible = visible_jobs(request)
+    form = EvaluationForm(
+        visible, request.POST if request.method == "POST" else None, initial=initial
+    )
+    if job := form.submit(request):
+        return redirect(job)
+    own = data_jobs(own_jobs(request)).filter(state=State.DONE)[:DATA_SETS_OFFERED]
+    found = dict.fromkeys([*data_jobs_among(visible, initial["datasets"]), *own])
+    offered = list(filter(has_data, found))
+    return render(request, "evaluation/form.html", {"form": form, "offered": offered})
+
+
+def summary(job: Job) -> str:
+    learners = ", ".join(job.parameters["plan"]["learners"])
+    return current_language().translate("Evaluation of {learners}", learners=learners)
+
+
+def _scores(job: Job) -> list[Score]:
+    return scores_from_json(job.result["scores"])
+
+
+def _grid(table: Table, measures: list[str]) -> Json:
+    language, best = current_language(), table.best()
+    return {
+        "measures": [MEASURES[name] for name in measures],
+        "rows": [
+            {
+                "dataset": dataset,
+                "learner": learner_title(learner, language),
+                "cells": [
+                    (mean_and_deviation(scores[name], language), scores[name] in best)
+                    for name in measures
+                ],
+            }
+            for (dataset, learner), scores in table.rows.items()
+        ],
+    }
+
+
+def _section(index: int, table: Table) -> Json:
+    compared = pick(MEASURES, table.measures).items() if can_compare(table) else ()
+    return {
+        "title": table.title(current_language()),
+        "table": table,
+        "radar": f"radar-{index}.svg",
+        "radar_is_cut": len(table.rows) > MAX_LINES,
+        "as_in_report": _grid(table, list(REPORT_MEASURES)),
+        "others": _grid(table, [name for name in table.measures if name not in REPORT_MEASURES]),
+        "diagram": f"ranks-{index}-average_precision.svg",
+        "comparisons": [
+            (measure, compare_on(table, name), f"ranks-{index}-{name}.svg")
+            for name, measure in compared
+        ],
+    }
+
+
+def page_context(job: Job) -> Json:
+    plan = read_plan(job.parameters["plan"])
+    protocols = [
+        (data, str(plan.protocol_for(source_of(data).size(data).n_train)))
+        for data in data_jobs_of(job)
+    ]
+    found = tables(_scores(job)) if job.state == State.DONE else []
+    return {
+        "plan": plan,
+        "protocols": protocols,
+        "sections": [_section(*each) for each in enumerate(found)],
+    }
+
+
+def document(job: Job, name: str) -> str | None:
+    language, scores = current_language(), _scores(job)
+    if name == "results.csv":
+        return scores_csv(scores)
+    if name == "results.tex":
+        return scores_latex(scores, language)
+    for index, table in enumerate(tables(scores)):
+        if name == f"radar-{index}.svg":
+            return radar(table, language)
+        measure = name.removeprefix(f"ranks-{index}-").removesuffix(".svg")
+        if name.startswith("ranks") and measure in table.measures and can_compare(table):
+            title = language.translate(MEASURES[measure].title)
+            return critical_difference_diagram(compare_on(table, measure), title, language)
+    return None

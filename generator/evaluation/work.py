@@ -1,0 +1,119 @@
+"""Checking an evaluation against the site's limits, and running it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from generator.jobs.kinds import DataSource, JobContext, JobRequest, kind_names
+from generator.messages import site_error
+from generator.models import Job, could_be_job_id
+from mldatagen.data.size import DataSize
+from mldatagen.evaluation import experiment
+from mldatagen.evaluation.plans import read_plan
+from mldatagen.evaluation.scores import distinct_names, scores_as_json
+from mldatagen.messages.problems import Problems, excerpt, input_error
+from mldatagen.support.threads import single_threaded_blas
+from mldatagen.support.types import Json
+
+MAX_DATASETS = 20
+MAX_RESULT_ROWS = 500
+_BYTES_PER_VALUE = 60  # The memory that evaluating takes for each value of a data set.
+
+
+def max_values() -> int:
+    return int(settings.MEMORY_MB) * 10**6 // _BYTES_PER_VALUE
+
+
+def data_jobs(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Those of the jobs that provide a data set."""
+    return jobs.filter(kind__in=kind_names(lambda kind: kind.data_source))
+
+
+def data_jobs_among(jobs: QuerySet[Job], job_ids: Sequence[str]) -> QuerySet[Job]:
+    return data_jobs(jobs).filter(pk__in=list(filter(could_be_job_id, job_ids)))
+
+
+def has_data(job: Job) -> bool:
+    return job.traits.reproducible or job.has_file
+
+
+def source_of(job: Job) -> DataSource:
+    assert job.traits.data_source
+    return job.traits.data_source
+
+
+def data_jobs_of(evaluation: Job) -> list[Job]:
+    """Unsaved copies of the jobs that it evaluates, as the originals may have been deleted."""
+    return [
+        Job(
+            id=entry["job"], title=entry["name"], kind=entry["kind"], parameters=entry["parameters"]
+        )
+        for entry in evaluation.parameters["datasets"]
+    ]
+
+
+def prepare(job_ids: Sequence[str], visible: QuerySet[Job], given: Json) -> JobRequest:
+    problems = Problems()
+    with problems.on("datasets"):
+        jobs = _find_data_jobs(list(dict.fromkeys(job_ids)), visible)
+    with problems.on():
+        plan = read_plan(given)
+    problems.raise_if_any()
+    sizes = [source_of(job).size(job) for job in jobs]
+    for size in sizes:
+        check_data_fits(size)
+        plan.check(size, settings.MEMORY_MB * 10**6)
+    if (rows := len(plan.learners) * sum(size.n_copies for size in sizes)) > MAX_RESULT_ROWS:
+        raise site_error("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
+    names = _distinct_titles(jobs)
+    datasets = [
+        {"job": job.id, "name": name, "kind": job.kind, "parameters": job.parameters}
+        for job, name in zip(jobs, names, strict=True)
+    ]
+    return JobRequest(
+        "evaluation",
+        excerpt(", ".join(names)),
+        {"datasets": datasets, "plan": plan.as_json()},
+        estimated_seconds=sum(map(plan.estimate_seconds, sizes)),
+        private=any(job.private for job in jobs),
+    )
+
+
+def _find_data_jobs(job_ids: list[str], visible: QuerySet[Job]) -> list[Job]:
+    if not job_ids:
+        raise input_error("required")
+    if len(job_ids) > MAX_DATASETS:
+        raise input_error("too_many_values", limit=MAX_DATASETS)
+    jobs = list(data_jobs_among(visible, job_ids).order_by("created_at"))
+    if len(jobs) < len(job_ids):
+        raise site_error("no_such_data")
+    for job in jobs:
+        if not has_data(job):
+            raise site_error("upload_is_gone", name=job.title)
+    return jobs
+
+
+def _distinct_titles(jobs: Sequence[Job]) -> list[str]:
+    """Data sets that share a title, such as the default one, get their zip's name added."""
+    titles = [job.title for job in jobs]
+    return distinct_names(
+        f"{job.title} {Path(job.traits.download_name(job)).stem}"
+        if job.traits.download_name and titles.count(job.title) > 1
+        else job.title
+        for job in jobs
+    )
+
+
+def check_data_fits(size: DataSize) -> None:
+    if (values := size.n_rows * (size.width + size.n_labels)) > (limit := max_values()):
+        raise site_error("too_large_to_evaluate", name=size.name, value=values, limit=limit)
+
+
+def run(job: Job, context: JobContext) -> Json:
+    jobs, plan = data_jobs_of(job), read_plan(job.parameters["plan"])
+    datasets = ((data.title, source_of(data).load(data, context.threads)) for data in jobs)
+    with single_threaded_blas():
+        scores = experiment.run(datasets, len(jobs), plan, context.threads, context.progress)
+    return {"scores": scores_as_json(scores)}

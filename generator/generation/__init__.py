@@ -1,0 +1,1 @@
+"""Generating one data set."""

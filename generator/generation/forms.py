@@ -1,0 +1,59 @@
+"""The report's form, and the one that repeats a manifest."""
+
+import io
+from dataclasses import replace
+from typing import ClassVar
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from generator.generation import work
+from generator.jobs.kinds import JobRequest
+from generator.pages.forms import JobForm, UploadField, form_values
+from mldatagen.generation.from_files import recorded_request
+from mldatagen.inputs.fields import Fields
+from mldatagen.messages.problems import input_error
+from mldatagen.reading.manifest import read_manifest
+from mldatagen.support.types import Json
+from mldatagen.writing.output import EXPORT_FIELDS
+
+# The original tool's form requires these, although the library has defaults for them.
+_REQUIRED_IN_THE_FORM = {"n_irrelevant": 0, "n_redundant": 0}
+
+
+class GenerationForm(JobForm):
+    listed: ClassVar[Fields] = EXPORT_FIELDS | {
+        name: replace(EXPORT_FIELDS[name], required=True, default=None)
+        for name in _REQUIRED_IN_THE_FORM
+    }
+
+    def clean_formats(self) -> list[str] | None:
+        return self.cleaned_data["formats"] or None
+
+    def prepare(self, given: Json) -> JobRequest:
+        return work.prepare(given)
+
+    @classmethod
+    def values_for(cls, parameters: Json) -> Json:
+        return form_values(_REQUIRED_IN_THE_FORM | parameters, cls.listed)
+
+
+class RegenerationForm(JobForm):
+    manifest = UploadField(
+        label=_("Manifest or zip"),
+        help_text=_(
+            "Choose one, or drop it on this page. From a large zip, send only manifest.json."
+        ),
+    )
+
+    def prepare(self, given: Json) -> JobRequest:
+        if given["manifest"] is None:
+            raise input_error("required", "manifest")
+        manifest = read_manifest(io.BytesIO(given["manifest"].data), settings.UNPACKED_MB * 10**6)
+        return work.prepare(recorded_request(manifest, EXPORT_FIELDS))
+
+
+def form_query(parameters: Json) -> str:
+    """The query string that opens the form with these values."""
+    return urlencode(GenerationForm.values_for(parameters), doseq=True)

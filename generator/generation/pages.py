@@ -1,0 +1,112 @@
+"""The home page with its form, and the page of a generated data set."""
+
+import json
+import zipfile
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from generator.generation.forms import GenerationForm, RegenerationForm, form_query
+from generator.messages import current_language
+from generator.models import Job, State
+from generator.pages import labels
+from generator.pages.finding import own_jobs
+from mldatagen.data.file_names import LOG_FILE, MANIFEST_FILE
+from mldatagen.generation.from_files import without_defaults
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.generation.presets import PRESETS
+from mldatagen.generation.shapes.rules import shown_min_radius
+from mldatagen.generation.shapes.strategy import target_rows
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.inputs.fields import show_values
+from mldatagen.inputs.typed_values import as_typed
+from mldatagen.messages.problems import InputError
+from mldatagen.plots.scatter import scatter
+from mldatagen.reports.equivalents import command_line, python_call
+from mldatagen.support.types import Json
+from mldatagen.writing.log import log_text
+from mldatagen.writing.output import EXPORT_FIELDS, read_request
+
+RECENT_JOBS = 15
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    initial = {**request.GET.dict(), "formats": request.GET.getlist("formats") or ["mulan"]}
+    initial.pop("click", None)
+    form, regeneration = GenerationForm(initial=initial), RegenerationForm(auto_id="again_%s")
+    job = None
+    if request.method == "POST" and "again" in request.GET:
+        regeneration = RegenerationForm(request.POST, request.FILES, auto_id="again_%s")
+        job = regeneration.submit(request)
+    elif request.method == "POST":
+        form = GenerationForm(request.POST)
+        job = form.submit(request)
+    if job:
+        return redirect(job)
+    context = {
+        "form": form,
+        "regeneration": regeneration,
+        "default_min_radius": _default_min_radius(form["n_labels"].value()),
+        "presets": [
+            {**preset, "method": STRATEGIES[preset["strategy"]].title, "query": urlencode(preset)}
+            for preset in PRESETS.values()
+        ],
+        "recent_jobs": own_jobs(request)[:RECENT_JOBS],
+    }
+    return render(request, "generation/form.html", context)
+
+
+def _default_min_radius(typed_labels: object) -> str:
+    try:
+        radius = shown_min_radius(PARAMETER_FIELDS["n_labels"].rule.read(typed_labels))
+    except InputError:
+        return ""
+    return current_language().localize(as_typed(radius))
+
+
+@require_safe
+def default_min_radius(request: HttpRequest) -> HttpResponse:
+    radius = _default_min_radius(request.GET.get("n_labels"))
+    return HttpResponse(radius, content_type="text/plain")
+
+
+def summary(job: Job) -> str:
+    language = current_language()
+    return language.translate(
+        "{method} {n_relevant}/{n_irrelevant}/{n_redundant}, {n_labels} labels, {n_samples} rows",
+        method=language.translate(STRATEGIES[job.parameters["strategy"]].title),
+        **job.parameters,
+    )
+
+
+def page_context(job: Job) -> Json:
+    language, (parameters, _) = current_language(), read_request(job.parameters)
+    strategy = STRATEGIES[parameters.strategy]
+    context: Json = {
+        "strategy": strategy,
+        "parameters": show_values(job.parameters, EXPORT_FIELDS, language),
+        "reopen_query": form_query(without_defaults(job.parameters, EXPORT_FIELDS)),
+        "command": command_line(job.parameters),
+        "python": python_call(job.parameters),
+    }
+    if job.state == State.DONE:
+        targets = target_rows(job.parameters, job.result["statistics"][0], language)
+        context |= {
+            "model": strategy.describe(job.result, parameters, language),
+            "targets": [
+                (title, language.localize(asked), value) for title, asked, value in targets
+            ],
+            **labels.page_context(job, parameters.label_names),
+        }
+    return context
+
+
+def document(job: Job, name: str) -> str | None:
+    if name == "scatter.svg" and "sketch" in job.result:
+        return scatter(job.result["sketch"], current_language())
+    if name == LOG_FILE and job.has_file:
+        with zipfile.ZipFile(job.file) as archive:
+            return log_text(json.loads(archive.read(MANIFEST_FILE)), current_language())
+    return labels.document(job, name)

@@ -1,0 +1,76 @@
+"""Checking a generation against the site's limits, and running it."""
+
+from collections.abc import Mapping
+
+from django.conf import settings
+
+from generator.jobs.kinds import JobContext, JobRequest
+from generator.messages import current_language, site_error
+from generator.models import Job
+from mldatagen.data.dataset import Dataset
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.generation.parameters import Parameters
+from mldatagen.messages.problems import Problems
+from mldatagen.support.types import Json
+from mldatagen.writing.estimates import bytes_to_write, seconds_to_write, values_written
+from mldatagen.writing.export import as_exported, write_archive
+from mldatagen.writing.formats import FORMATS
+from mldatagen.writing.output import Output, read_request
+
+
+def prepare(given: Mapping[str, object]) -> JobRequest:
+    parameters, output = read_request(given)
+    check_limits(parameters, output)
+    check_values(values_written(parameters, output))
+    return JobRequest(
+        "generation",
+        parameters.name,
+        parameters.as_json() | output.as_json(),
+        estimated_seconds=seconds_to_write(parameters, output),
+        disk_needed=bytes_to_write(parameters, output),
+    )
+
+
+def check_limits(parameters: Parameters, output: Output) -> None:
+    problems = Problems()
+    for name, limit in (("n_samples", settings.MAX_SAMPLES), ("n_labels", settings.MAX_LABELS)):
+        if getattr(parameters, name) > limit:
+            problems += site_error("past_site_limit", name, limit=limit).problems
+    if (count := parameters.n_features) > (limit := settings.MAX_FEATURES):
+        name = max(("n_relevant", "n_irrelevant", "n_redundant"), key=vars(parameters).__getitem__)
+        problems += site_error("too_many_features", name, value=count, limit=limit).problems
+    problems.raise_if_any()
+    if (count := parameters.n_labels * parameters.n_relevant) > (limit := settings.MAX_COORDINATES):
+        problems.add("too_many_coordinates", "n_labels", value=count, limit=limit)
+    memory = settings.MEMORY_MB * 10**6
+    for file_format in map(FORMATS.__getitem__, output.formats):
+        if parameters.n_samples * (row_bytes := file_format.memory_per_row(parameters)) > memory:
+            values = {"format": file_format.title, "limit": memory // row_bytes}
+            problems += site_error("format_past_memory", "formats", **values).problems
+    problems.raise_if_any()
+
+
+def check_values(count: int) -> None:
+    if count > settings.MAX_VALUES:
+        raise site_error("too_many_cells", "n_samples", value=count, limit=settings.MAX_VALUES)
+
+
+def run(job: Job, context: JobContext) -> Json:
+    parameters, output = read_request(job.parameters)
+    blueprint = Blueprint(parameters, context.progress)
+    with context.file.open("wb") as file:
+        manifest = write_archive(
+            file,
+            context.file.parent,
+            blueprint,
+            output,
+            threads=context.threads,
+            progress=context.progress,
+            language=current_language(),
+        )
+    return {"statistics": manifest["statistics"], **blueprint.model.preview()}
+
+
+def load(job: Job, threads: int) -> Dataset:
+    parameters, output = read_request(job.parameters)
+    return as_exported(Blueprint(parameters), output, threads)

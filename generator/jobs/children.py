@@ -1,0 +1,44 @@
+"""Jobs that are divided into child jobs. The parent stays queued until they are all done."""
+
+from django.conf import settings
+from django.db.models import Avg, QuerySet, Sum
+
+from generator.jobs import files
+from generator.jobs.transitions import end, fail
+from generator.messages import site_error
+from generator.models import ACTIVE, Job, State
+
+
+def create(parent: Job) -> None:
+    shared = {name: getattr(parent, name) for name in ("kind", "title", "language", "created_at")}
+    shared |= {"parent": parent}
+    Job.objects.bulk_create(
+        Job(
+            parameters={"index": index},
+            estimated_seconds=parent.estimated_seconds / parent.n_children,
+            **shared,
+        )
+        for index in range(parent.n_children)
+    )
+
+
+def remove(jobs: QuerySet[Job]) -> None:
+    end(jobs.filter(state__in=ACTIVE), State.CANCELLED)  # Now no attempt can record a file.
+    for job in jobs.only("file_name"):
+        files.discard(job)
+    jobs.delete()
+
+
+def update_parents() -> None:
+    """Pass children's progress and failures up, and remove the children of jobs that have ended."""
+    children = Job.objects.filter(parent__isnull=False)
+    queued = Job.objects.filter(state=State.QUEUED)
+    for parent, problems in children.filter(state=State.FAILED).values_list("parent", "problems"):
+        end(queued.filter(pk=parent), State.FAILED, problems=problems)
+    for totals in children.values("parent").annotate(done=Avg("progress"), spent=Sum("seconds")):
+        parent_job = queued.filter(pk=totals["parent"])
+        if totals["spent"] > settings.MAX_JOB_SECONDS:
+            fail(parent_job, site_error("out_of_time", limit=settings.MAX_JOB_SECONDS))
+        parent_job.exclude(progress=totals["done"]).update(progress=totals["done"])
+    if (leftovers := children.exclude(parent__state__in=ACTIVE)).exists():
+        remove(leftovers)

@@ -1,0 +1,91 @@
+"""What a kind of job declares about itself. Other code asks these traits, and never its name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import URLPattern
+from django.utils.module_loading import import_string
+
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.size import DataSize
+from mldatagen.support.types import Json, Progress
+
+if TYPE_CHECKING:
+    from generator.models import Job
+
+
+@dataclass(frozen=True)
+class JobRequest:
+    """A checked request, ready for the queue."""
+
+    kind: str
+    title: str
+    parameters: Json
+    estimated_seconds: float
+    disk_needed: int = 0
+    n_children: int = 0
+    private: bool = False
+    finished: tuple[Json, bytes] | None = None  # Its result and file, if no work is left.
+
+
+@dataclass(frozen=True)
+class JobContext:
+    """What one attempt at a job is given to work with."""
+
+    file: Path  # What the attempt writes here becomes the job's file.
+    threads: int
+    progress: Progress  # Raises an exception when the attempt should stop.
+
+
+@dataclass(frozen=True)
+class Api:
+    """How a kind of job is submitted through the JSON API, and shown there."""
+
+    path: str
+    summary: str
+    schema: Callable[[], Json]
+    prepare: Callable[[HttpRequest, Json], JobRequest]
+    submitted: Callable[["Job"], Json] = attrgetter("parameters")
+    document: str = ""  # If set, the download is this document, and not the job's file.
+
+
+@dataclass(frozen=True)
+class DataSource:
+    """How a kind of job provides a data set to evaluate. Both take the job, saved or not."""
+
+    size: Callable[["Job"], DataSize]
+    load: Callable[["Job", int], Dataset]  # Also given the number of threads.
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """Its templates are `form.html` and `job.html`, in a folder with the kind's name."""
+
+    name: str
+    urls: Sequence[URLPattern]
+    run: Callable[["Job", JobContext], Json] | None
+    summary: Callable[["Job"], str]
+    page_context: Callable[["Job"], Json]
+    # A figure or a table by its file name, or None if there is no such document.
+    document: Callable[["Job", str], str | None]
+    download_name: Callable[["Job"], str] | None = None
+    api_results: Callable[["Job"], Json] = lambda job: {}
+    api: Api | None = None
+    data_source: DataSource | None = None
+    reproducible: bool = True  # Whether its file can be made again from its parameters.
+
+
+@cache
+def job_kinds() -> dict[str, JobKind]:
+    kinds = (import_string(f"{package}.kind.KIND") for package in settings.JOB_KINDS)
+    return {kind.name: kind for kind in kinds}
+
+
+def kind_names(condition: Callable[[JobKind], object]) -> list[str]:
+    return [name for name, kind in job_kinds().items() if condition(kind)]

@@ -1,0 +1,76 @@
+"""The site's own problems, and the language of the current request."""
+
+from typing import Any
+
+from django.conf import settings
+from django.utils import formats, translation
+
+from mldatagen.messages.language import Language, translatable
+from mldatagen.messages.problems import InputError, Problem
+from mldatagen.messages.texts import MESSAGES
+
+SITE_MESSAGES = {
+    "past_site_limit": translatable("This site allows at most {limit}."),
+    "too_many_features": translatable("That is {value} features in all; this site allows {limit}."),
+    "too_many_cells": translatable(
+        "That is {value} values (rows × columns × copies); this site allows {limit}. "
+        "The command line has no such limit."
+    ),
+    "no_such_data": translatable("One of the data sets does not exist, or was deleted."),
+    "upload_is_gone": translatable("The uploaded data “{name}” was removed. Send it again."),
+    "too_large_to_evaluate": translatable(
+        "“{name}” has {value} values (rows × columns); this site evaluates up to {limit}."
+    ),
+    "too_many_results": translatable(
+        "Data sets × copies × learners is {value}; this site allows {limit}."
+    ),
+    "format_past_memory": translatable(
+        "{format} is built in memory, where this site has room for {limit} rows of this data set."
+    ),
+    "not_json": translatable("Send a JSON object, with Content-Type: application/json."),
+    "no_such_job": translatable("There is no such job."),
+    "nothing_to_download": translatable("The job is not done, or its file was removed."),
+    "browser_busy": translatable(
+        "You have {limit} jobs waiting or running, which is the limit. Wait for one, or cancel one."
+    ),
+    "address_busy": translatable(
+        "Your network has {limit} jobs waiting or running, which is the limit. Try again shortly."
+    ),
+    "queue_full": translatable("The queue is at its limit of {limit} jobs. Try again shortly."),
+    "past_disk_budget": translatable("This may take {value} MB of disk; this site has {limit} MB."),
+    "disk_booked": translatable(
+        "Recent jobs fill this site's {limit} MB of disk. Try again later, or delete a job."
+    ),
+    "not_stored": translatable(
+        "The server could not store the job: its disk may be full. Try again later."
+    ),
+    "out_of_time": translatable("The job was stopped at this site's limit of {limit} seconds."),
+    "out_of_memory": translatable("The server ran out of memory."),
+    "disk_full": translatable("The server's disk is full. Try again later."),
+    "kept_dying": translatable(
+        "The job was given up after {attempts} attempts, as its worker died."
+    ),
+    "unexpected": translatable(
+        "The job failed with an unexpected error, which the server has logged."
+    ),
+}
+
+
+class SiteProblem(Problem):
+    """A problem whose code may be the library's or the site's."""
+
+    texts = MESSAGES | SITE_MESSAGES
+
+
+def site_error(code: str, field: str = "", /, **values: Any) -> InputError:
+    return InputError(SiteProblem(field, code, values))
+
+
+def current_language() -> Language:
+    return Language(translation.gettext, formats.get_format("DECIMAL_SEPARATOR") == ",")
+
+
+def upload_too_large() -> str:
+    return current_language().translate(
+        "This site takes up to {limit} MB at a time.", limit=settings.UPLOAD_MB
+    )

@@ -1,0 +1,1 @@
+"""The pages, form fields and downloads that all kinds of job share."""

@@ -1,0 +1,26 @@
+"""Finding the jobs that a request may see."""
+
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from generator.models import Job, could_be_job_id
+from generator.visitors import visitor_of
+
+
+def visible_jobs(request: HttpRequest) -> QuerySet[Job]:
+    """Knowing a job's id is enough, unless it holds uploaded data. Results are left unread."""
+    return Job.objects.filter(
+        Q(private=False) | Q(owner=visitor_of(request).owner), parent=None
+    ).defer("result")
+
+
+def find_job(request: HttpRequest, job_id: str, **conditions: object) -> Job:
+    if not could_be_job_id(job_id):
+        raise Http404
+    # The result is read now, as the job may be deleted before a deferred read.
+    return get_object_or_404(visible_jobs(request).defer(None), pk=job_id, **conditions)
+
+
+def own_jobs(request: HttpRequest) -> QuerySet[Job]:
+    return visible_jobs(request).filter(owner=visitor_of(request).owner).order_by("-created_at")

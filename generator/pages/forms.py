@@ -1,0 +1,165 @@
+"""Forms pass what was typed to the library's rules, and put each problem on its field."""
+
+import secrets
+from typing import Any, ClassVar
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+
+from generator.jobs import submitting
+from generator.jobs.kinds import JobRequest
+from generator.messages import current_language, upload_too_large
+from generator.models import Job
+from generator.visitors import sha256, visitor_of
+from mldatagen.inputs.fields import Field, Fields, omit, pick
+from mldatagen.inputs.rules import Choice, Count, MultipleChoice, Number, Rule, Seed, Switch, Text
+from mldatagen.inputs.typed_values import as_typed, is_blank
+from mldatagen.messages.problems import InputError, Problems
+from mldatagen.reading.sources import Source
+from mldatagen.support.types import Json
+
+
+def _localize(english_number: str) -> str:
+    return current_language().localize(english_number)
+
+
+class RawField(forms.Field):
+    """Text as it was typed. Django's number fields would read `1.000` as 1."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"required": False, **options})
+
+    def validate(self, value: object) -> None:
+        """The form reports a missing value, together with the library's problems."""
+
+
+class UploadField(forms.Field):
+    """A file, as the library's readers take it."""
+
+    def __init__(self, **options: Any) -> None:
+        limit = {
+            "data-max-bytes": settings.UPLOAD_MB * 10**6,
+            "data-too-large": lazy(upload_too_large, str)(),
+        }
+        super().__init__(**{"required": False, "widget": forms.FileInput(limit), **options})
+
+    def clean(self, value: object) -> Source | None:
+        return Source(value.name or "", value.read()) if isinstance(value, UploadedFile) else None
+
+
+class Menu(forms.Select):
+    """A menu that also offers its current value, as the API allows more values than it lists."""
+
+    def get_context(self, name: str, value: Any, attrs: Json | None) -> Json:
+        if value and value not in dict(self.choices):
+            self.choices = [*self.choices, (value, value)]
+        return super().get_context(name, value, attrs)
+
+
+def form_field(field: Field, *, sweep: bool = False) -> RawField:
+    """The form's field for one of the library's. In a sweep it may take a list of values."""
+    rule, takes_list, initial = field.rule, sweep and field.sweepable, None
+    widget: forms.Widget
+    if isinstance(rule, Switch):
+        widget, initial = forms.CheckboxInput(), field.default
+    elif isinstance(rule, Choice):
+        choices = [(name, _(title)) for name, title in rule.titles.items()]
+        if rule.is_list:
+            widget, initial = forms.CheckboxSelectMultiple(choices=choices), list(field.default)
+        else:
+            if takes_list:
+                choices.append(
+                    (as_typed(list(rule.titles)), _("Both") if len(choices) == 2 else _("All"))
+                )
+            blank = [("", _("Choose"))] if field.default is None else []
+            widget, initial = Menu(choices=[*blank, *choices]), field.default
+    else:
+        default = "" if field.default is None else as_typed(field.default)
+        attributes = {"placeholder": lazy(_localize, str)(default)}
+        if not takes_list:  # A phone's number pad has no ";".
+            attributes["inputmode"] = {Count: "numeric", Seed: "numeric", Number: "decimal"}.get(
+                type(rule), "text"
+            )
+        widget = forms.TextInput(attributes)
+    return RawField(
+        widget=widget,
+        label=_(field.title),
+        help_text=field.help and _(field.help),
+        initial=initial,
+        required=field.required,
+    )
+
+
+def form_values(values: Json, fields: Fields) -> Json:
+    """Checked values as they would be typed into a form, in the current language."""
+
+    def as_text(value: object, rule: Rule) -> object:
+        if isinstance(rule, MultipleChoice | Switch | Text):
+            return value
+        return current_language().localize(as_typed(value))
+
+    given = ((name, value) for name, value in pick(values, fields).items() if value is not None)
+    return {name: as_text(value, fields[name].rule) for name, value in given}
+
+
+class JobForm(forms.Form):
+    """A form whose `prepare` method raises `InputError` for whatever is wrong."""
+
+    # The library's fields that the form lists, in order; advanced ones go under "More options".
+    listed: ClassVar[Fields] = {}
+    is_sweep: ClassVar[bool] = False
+
+    click = RawField(widget=forms.HiddenInput, initial=lambda: secrets.token_hex(8))
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name, field in self.listed.items():
+            self.fields[name] = form_field(field, sweep=self.is_sweep)
+
+    def prepare(self, given: Json) -> JobRequest:
+        raise NotImplementedError
+
+    def clean(self) -> None:
+        given = omit(self.cleaned_data, {"click"})
+        problems = Problems()
+        for name, value in given.items():
+            if self.fields[name].required and is_blank(value):
+                problems.add("required", name)
+        with problems.on():
+            self._job_request = self.prepare(given)
+        self._show(InputError(*problems))
+
+    def _show(self, error: InputError) -> None:
+        for problem in error.problems:
+            field = problem.field if problem.field in self.fields else None
+            if not (field and self.has_error(field, problem.code)):
+                message = problem.message(current_language())
+                self.add_error(field, forms.ValidationError(message, problem.code))
+
+    def submit(self, request: HttpRequest) -> Job | None:
+        """Return the new job, or None when the form has errors to show."""
+        if not self.is_valid():
+            return None
+        visitor, sent = visitor_of(request), (request.POST, request.FILES)
+        click = sha256(f"{visitor.owner} {sent}") if self.cleaned_data["click"] else None
+        try:
+            return submitting.submit(self._job_request, visitor, click)
+        except InputError as error:
+            self._show(error)
+            return None
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name, field in self.listed.items() if not field.advanced]
+
+    def more_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name, field in self.listed.items() if field.advanced]
+
+    def more_is_in_use(self) -> bool:
+        return any(
+            field.errors or field.value() not in (None, "", [], field.field.initial)
+            for field in self.more_fields()
+        )

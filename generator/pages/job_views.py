@@ -1,0 +1,92 @@
+"""What every job has: a page, a status, figures, a download, and ways to end it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from generator.jobs import submitting
+from generator.messages import SiteProblem, current_language
+from generator.models import Job, State
+from generator.pages.downloads import send_file
+from generator.pages.finding import find_job
+from generator.visitors import visitor_of
+from mldatagen.messages.problems import InputError, Problem
+
+_MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "tex": "text/x-tex", "txt": "text/plain"}
+
+
+def _render(request: HttpRequest, job: Job, refusals: Sequence[Problem] = ()) -> HttpResponse:
+    problems = [*refusals, *(SiteProblem(**each) for each in job.problems)]
+    context = {
+        "job": job,
+        "is_own": job.owner == visitor_of(request).owner,
+        "problems": [problem.message(current_language()) for problem in problems],
+        "download_name": job.traits.download_name and job.traits.download_name(job),
+        **job.traits.page_context(job),
+    }
+    return render(request, f"{job.kind}/job.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest, job_id: str) -> HttpResponse:
+    """A POST runs the job again."""
+    job = find_job(request, job_id)
+    if request.method != "POST":
+        return _render(request, job)
+    try:
+        submitting.run_again(job, visitor_of(request))
+    except InputError as error:
+        return _render(request, job, error.problems)
+    return redirect(job)
+
+
+@require_safe
+def status(request: HttpRequest, job_id: str) -> HttpResponse:
+    job = find_job(request, job_id)
+    return JsonResponse(
+        {"state": job.shown_state, "active": job.is_active, "progress": job.progress}
+    )
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: str) -> HttpResponse:
+    job = find_job(request, job_id)
+    submitting.cancel(job)
+    return redirect(job)
+
+
+@require_POST
+def delete(request: HttpRequest, job_id: str) -> HttpResponse:
+    """Only from the browser that made it: an address is often shared."""
+    submitting.delete(find_job(request, job_id, owner=visitor_of(request).owner))
+    return redirect("home")
+
+
+@require_safe
+def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
+    job = find_job(request, job_id)
+    if job.traits.download_name and job.has_file:
+        with suppress(FileNotFoundError):  # It was removed a moment ago.
+            return send_file(request, job.file, job.traits.download_name(job))
+    return redirect(job)
+
+
+@require_safe
+def document(request: HttpRequest, job_id: str, name: str) -> HttpResponse:
+    """A figure or a table, made from the job's result in the current language."""
+    job = find_job(request, job_id, state=State.DONE)
+    media_type = _MEDIA_TYPES.get(extension := name.rpartition(".")[2])
+    try:
+        text = media_type and job.traits.document(job, name)
+    except FileNotFoundError:  # It comes from the job's file, which was removed a moment ago.
+        text = None
+    if not text:
+        raise Http404
+    response = HttpResponse(text, content_type=f"{media_type}; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(extension != "svg", name) or ""
+    return response

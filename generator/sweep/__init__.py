@@ -1,0 +1,1 @@
+"""Generating many data sets in one request."""

@@ -1,0 +1,23 @@
+from django.urls import path
+
+from generator.api.schemas import fields_schema
+from generator.jobs.kinds import Api, JobKind
+from generator.sweep import pages, work
+from mldatagen.sweeps.grid import SWEEP_FIELDS, sweep_archive_name
+
+KIND = JobKind(
+    name="sweep",
+    urls=[path("sweep", pages.form_page, name="sweep")],
+    run=work.run,
+    summary=pages.summary,
+    page_context=pages.page_context,
+    document=pages.document,
+    download_name=lambda job: sweep_archive_name(job.title),
+    api=Api(
+        "sweeps",
+        "Generate a data set for each combination of values",
+        schema=lambda: fields_schema(SWEEP_FIELDS, sweep=True),
+        prepare=lambda request, given: work.prepare(given),
+        submitted=lambda job: job.parameters["sweep"],
+    ),
+)

@@ -1,0 +1,71 @@
+"""Checking and running a sweep. Child jobs write its chunks, and its own run joins them."""
+
+from collections.abc import Mapping
+
+from django.conf import settings
+
+from generator.evaluation.work import check_data_fits
+from generator.generation.work import check_limits, check_values
+from generator.jobs.kinds import JobContext, JobRequest
+from generator.messages import current_language, site_error
+from generator.models import Job
+from mldatagen.support.types import Json
+from mldatagen.sweeps.chunks import count_chunks, join_chunks, write_chunk
+from mldatagen.sweeps.grid import read_sweep
+from mldatagen.writing.estimates import bytes_to_write, planned_size, values_written
+
+SETS_ON_PAGE = 50
+MAX_RESULT_ROWS = 20_000
+_BYTES_BESIDE_DATA = 20_000  # A data set's log, manifest and results.
+
+
+def prepare(given: Mapping[str, object]) -> JobRequest:
+    sweep = read_sweep(given, settings.MAX_SWEEP_SETS)
+    combinations, output = sweep.combinations, sweep.output
+    for parameters in combinations:
+        check_limits(parameters, output)
+        if sweep.plan:
+            check_data_fits(planned_size(parameters, output))
+    check_values(sweep.repetitions * sum(values_written(each, output) for each in combinations))
+    if sweep.plan:
+        rows = len(sweep) * len(sweep.plan.learners) * len(combinations[0].levels)
+        if rows > MAX_RESULT_ROWS:
+            raise site_error("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
+    sweep.check_plan(settings.MEMORY_MB * 10**6)
+    seconds = sweep.estimate_seconds()
+    sizes = (bytes_to_write(each, output) + _BYTES_BESIDE_DATA for each in combinations)
+    return JobRequest(
+        "sweep",
+        combinations[0].name,
+        {"sweep": sweep.as_json(), "n_sets": len(sweep), "swept": sweep.swept},
+        estimated_seconds=seconds,
+        disk_needed=2 * sum(sizes) * sweep.repetitions,  # The chunks, and the joined zip.
+        n_children=count_chunks(sweep, seconds),
+    )
+
+
+def run(job: Job, context: JobContext) -> Json:
+    language = current_language()
+    if parent := job.parent:
+        sweep, index = read_sweep(parent.parameters["sweep"]), job.parameters["index"]
+        write_chunk(
+            sweep,
+            index,
+            parent.n_children,
+            context.file,
+            context.threads,
+            context.progress,
+            language,
+        )
+        return {}
+
+    sweep = read_sweep(job.parameters["sweep"])
+    children = sorted(Job.objects.filter(parent=job), key=lambda child: child.parameters["index"])
+    chunks = [child.file for child in children]
+    with context.file.open("wb") as file:
+        # The children have reported the progress; this callback only lets a cancelled join stop.
+        summary = join_chunks(sweep, chunks, file, lambda *_: context.progress(1, 1), language)
+    return {
+        "index": summary.index[:SETS_ON_PAGE],
+        "curves": summary.curves() if sweep.plan else None,
+    }

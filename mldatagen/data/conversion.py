@@ -1,0 +1,88 @@
+"""Converting and checking the arrays, data frames and sparse matrices that a `Dataset` is given."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mldatagen.messages.problems import excerpt, input_error
+from mldatagen.support.types import Floats, Labels
+
+
+def is_frame(table: object) -> bool:
+    # If pandas was never imported, nothing can be a frame, and we are spared importing it.
+    return "pandas" in sys.modules and isinstance(table, sys.modules["pandas"].DataFrame)
+
+
+def is_sparse(matrix: object) -> bool:
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(matrix))
+
+
+def column_names(table: Any, given: Sequence[object], count: int, prefix: str) -> list[str]:
+    """The given names, or else a frame's, or else the prefix with a number."""
+    names = [given] if isinstance(given, str) else list(given)
+    if not names and is_frame(table):
+        names = list(table.columns)
+    if names and len(names) != count:
+        raise input_error("wrong_name_count", value=len(names), expected=count)
+    return list(map(str, names)) or [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def encode_frame(frame: Any) -> tuple[Floats, dict[int, list[str]]]:
+    """A frame's values, with text and categorical columns as codes, and those columns' values."""
+    from pandas.api.types import infer_dtype
+
+    values, nominal = np.empty(frame.shape), {}
+    for index, (name, column) in enumerate(frame.items()):
+        kind = infer_dtype(column)
+        if kind in ("string", "categorical"):
+            categories = column.astype("category").cat
+            nominal[index] = list(map(str, categories.categories))
+            values[:, index] = np.where(categories.codes < 0, np.nan, categories.codes)
+        elif kind in ("boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"):
+            values[:, index] = column.to_numpy(np.float64, na_value=np.nan)
+        else:
+            raise input_error("not_numeric", name=excerpt(name))
+    return values, nominal
+
+
+def numeric_matrix(table: Any) -> NDArray[Any]:
+    if is_sparse(table):
+        table = table.toarray()
+    elif is_frame(table):
+        frame, (table, nominal) = table, encode_frame(table)
+        for column in nominal:
+            raise input_error("not_numeric", name=excerpt(frame.columns[column]))
+    elif hasattr(table, "filled"):  # A masked array.
+        table = table.astype(np.float64).filled(np.nan)
+    try:
+        matrix = np.asarray(table)
+    except ValueError:
+        raise input_error("ragged_rows") from None
+    if matrix.ndim != 2 or not matrix.size:
+        raise input_error("not_a_matrix", shape=str(matrix.shape))
+    if matrix.dtype.kind not in "biuf":
+        raise input_error("not_numbers", kind=matrix.dtype.name)
+    return matrix
+
+
+def check_finite(features: Floats, names: Sequence[str]) -> None:
+    if (infinite := np.isinf(features)).any():
+        row, column = np.argwhere(infinite)[0].tolist()
+        raise input_error("infinite_feature", row=row, name=excerpt(names[column]))
+
+
+def as_labels(values: NDArray[Any], names: Sequence[str]) -> Labels:
+    """A matrix of 1 and 0, from one of 1 and 0 or of 1 and -1."""
+    present, zero, negative = values == 1, values == 0, values == -1
+    if not (valid := present | zero | negative).all():
+        row, column = np.argwhere(~valid)[0]
+        raise input_error(
+            "bad_label", name=excerpt(names[column]), value=f"{values[row, column]:g}"
+        )
+    if zero.any() and negative.any():
+        raise input_error("three_label_values")
+    labels: Labels = present.astype(np.int32, order="C")
+    return labels

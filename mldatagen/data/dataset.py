@@ -1,0 +1,195 @@
+"""A labelled data set in memory."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mldatagen.data import conversion
+from mldatagen.data.statistics import Statistics, describe_labels
+from mldatagen.inputs.rules import Count, Number
+from mldatagen.messages.language import translatable
+from mldatagen.messages.problems import Problem, input_error, on_field
+from mldatagen.support.types import Floats, Json, Labels
+
+if TYPE_CHECKING:
+    import pandas
+
+SIZE_TITLES = {
+    "n_samples": translatable("Examples"),
+    "n_train": translatable("Training examples"),
+    "n_features": translatable("Features"),
+    "n_nominal": translatable("Nominal features"),
+    "n_labels": translatable("Labels"),
+    "missing_values": translatable("Missing values"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Features and labels, checked and converted.
+
+    `len(data)` is the number of rows, and `data[i]` is a row's features and labels.
+
+    Parameters
+    ----------
+    X : array, DataFrame or sparse matrix of shape (n_samples, n_features)
+        Stored as float64, with NaN for a missing value. A frame's text and categorical columns
+        become nominal features.
+    Y : array, DataFrame or sparse matrix of shape (n_samples, n_labels)
+        1 where a label is present, and 0 or -1 where it is absent. Stored as int32 1 and 0.
+    name : str, optional
+    feature_names, label_names : list of str, optional
+        By default a frame's column names, or else `att1`… and `y1`….
+    nominal : dict, optional
+        The values of each nominal column, by its index. `X` holds positions in these lists.
+    noisy : dict, optional
+        A noisy copy of `Y` for each noise level above 0.
+    n_train : int, optional
+        If the data has a fixed split, the number of rows at the start that are for training.
+    notes : list of Problem, optional
+        The decisions that the file's reader made, which the user should know about.
+
+    Examples
+    --------
+    >>> data = Dataset(X=[[0.5], [2.0]], Y=[[1, -1], [1, 1]])
+    >>> len(data), data.Y.tolist(), data.statistics[0].cardinality
+    (2, [[1, 0], [1, 1]], 1.5)
+    """
+
+    X: Floats
+    Y: Labels
+    _: KW_ONLY
+    name: str = "data"
+    feature_names: list[str] = field(default_factory=list)
+    label_names: list[str] = field(default_factory=list)
+    nominal: dict[int, list[str]] = field(default_factory=dict)
+    noisy: dict[float, Labels] = field(default_factory=dict)
+    n_train: int | None = None
+    notes: list[Problem] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        X: Any = self.X
+        Y: Any = self.Y
+        with on_field("X"):
+            features, nominal = conversion.encode_frame(X) if conversion.is_frame(X) else (X, {})
+            features = conversion.numeric_matrix(features).astype(np.float64, copy=False)
+        with on_field("Y"):
+            n_labels = (labels := conversion.numeric_matrix(Y)).shape[1]
+            if n_labels < 2:
+                raise input_error("too_few_labels")
+        n_rows, n_features = features.shape
+        with on_field("feature_names"):
+            feature_names = conversion.column_names(X, self.feature_names, n_features, "att")
+        with on_field("label_names"):
+            label_names = conversion.column_names(Y, self.label_names, n_labels, "y")
+        with on_field("X"):
+            conversion.check_finite(features, feature_names)
+
+        def checked_labels(field_name: str, table: object) -> Labels:
+            with on_field(field_name):
+                matrix = conversion.numeric_matrix(table)
+                if len(matrix) != n_rows:
+                    raise input_error("row_counts_differ", value=len(matrix), expected=n_rows)
+                if matrix.shape[1] != n_labels:
+                    raise input_error("wrong_name_count", value=n_labels, expected=matrix.shape[1])
+                return conversion.as_labels(matrix, label_names)
+
+        # The class is frozen, so the converted values go straight into its dictionary.
+        vars(self).update(
+            name=str(self.name),
+            X=features,
+            Y=checked_labels("Y", labels),
+            feature_names=feature_names,
+            label_names=label_names,
+            nominal=nominal | self.nominal,
+            noisy={level: checked_labels("noisy", copy) for level, copy in self.noisy.items()},
+        )
+        if conversion.is_frame(X) and conversion.is_frame(Y) and not X.index.equals(Y.index):
+            raise input_error("indexes_differ", "Y")
+        if any(column not in range(n_features) for column in self.nominal):
+            raise input_error("bad_nominal", "nominal", most=n_features - 1)
+        with on_field("noisy"):
+            for level in self.noisy:
+                Number(maximum=1).read(level)
+        if self.n_train is not None:
+            with on_field("n_train"):
+                vars(self)["n_train"] = Count(1, n_rows - 1).read(self.n_train)
+
+    def __len__(self) -> int:
+        return len(self.Y)
+
+    def __getitem__(self, rows: Any) -> tuple[Floats, Labels]:
+        return self.X[rows], self.Y[rows]
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self):,} rows, {self.X.shape[1]:,} features, {self.Y.shape[1]:,} labels"
+        return f"<{type(self).__name__} {self.name!r}: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        sizes, clean = self.sizes(), self.statistics[0]
+        facts = {title: f"{sizes[key]:,}" for key, title in SIZE_TITLES.items() if sizes[key]}
+        facts |= {"Cardinality": f"{clean.cardinality:.4f}", "MeanIR": f"{clean.mean_ir:.4f}"}
+        if self.noisy:
+            facts["Noisy copies"] = ", ".join(map(str, self.noisy))
+        rows = "".join(f"<tr><th>{title}</th><td>{text}</td></tr>" for title, text in facts.items())
+        return f"<table><caption>{escape(self.name)}</caption>{rows}</table>"
+
+    @cached_property
+    def statistics(self) -> dict[float, Statistics]:
+        """The label statistics for each noise level. Those of the clean labels are at 0."""
+        return {
+            level: describe_labels(labels != 0, self.Y != 0, level)
+            for level, labels in {0.0: self.Y, **self.noisy}.items()
+        }
+
+    @cached_property
+    def missing_values(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.X)))
+
+    def to_frame(self, noise: float = 0) -> "pandas.DataFrame":
+        """Return the features and then the labels, in named columns.
+
+        Parameters
+        ----------
+        noise : float, default 0
+            Take the labels from the noisy copy of this level.
+
+        Returns
+        -------
+        pandas.DataFrame of shape (n_samples, n_features + n_labels)
+
+        Examples
+        --------
+        >>> list(Dataset([[0.5]], [[1, 0]]).to_frame())
+        ['att1', 'y1', 'y2']
+        """
+        import pandas
+
+        if noise and noise not in self.noisy:
+            levels = ", ".join(map(str, [0, *self.noisy]))
+            raise input_error("not_a_choice", "noise", value=noise, choices=levels)
+        features = pandas.DataFrame(self.X, columns=self.feature_names)
+        for column, values in self.nominal.items():
+            codes = np.nan_to_num(self.X[:, column], nan=-1).astype(int)
+            features.isetitem(column, pandas.Categorical.from_codes(codes, values))
+        labels = pandas.DataFrame(self.noisy[noise] if noise else self.Y, columns=self.label_names)
+        return pandas.concat([features, labels], axis=1)
+
+    def sizes(self) -> Json:
+        return {
+            "n_samples": len(self),
+            "n_features": self.X.shape[1],
+            "n_labels": self.Y.shape[1],
+            "n_nominal": len(self.nominal),
+            "n_train": self.n_train,
+            "missing_values": self.missing_values,
+        }
+
+    def remarks(self) -> list[Problem]:
+        """The reader's notes, and one about missing values if there are any."""
+        missing = [Problem("", "missing_values", {"count": self.missing_values})]
+        return self.notes + (missing if self.missing_values else [])

@@ -1,1 +1,0 @@
-"""The files that we write and read."""

@@ -1,0 +1,85 @@
+"""Parameters taken from a file: a manifest's to repeat it, or a real data set's to resemble it."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mldatagen.data.dataset import Dataset
+from mldatagen.generation.parameters import PARAMETER_FIELDS, read_parameters
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.inputs.fields import Fields, json_values, pick
+from mldatagen.inputs.typed_values import is_blank
+from mldatagen.messages.problems import InputError, input_error, on_field
+from mldatagen.reading.manifest import read_manifest
+from mldatagen.support.types import Json
+
+
+def without_defaults(request: Mapping[str, Any], fields: Fields) -> Json:
+    """Leave out the values that would be filled in anyway, so that the others can be changed."""
+    defaults = json_values({name: field.default for name, field in fields.items()})
+    defaults |= STRATEGIES[request["strategy"]].dependent_defaults(request)
+    return {name: value for name, value in request.items() if value != defaults.get(name)}
+
+
+def recorded_request(manifest: Json, fields: Fields) -> Json:
+    """The keywords that repeat a manifest. Its output options are kept if they are in `fields`."""
+    request = read_parameters(manifest["parameters"]).as_json() | pick(manifest["output"], fields)
+    return without_defaults(request, fields)
+
+
+def parameters_like(sizes: Mapping[str, Any], statistics: Mapping[str, Any]) -> Json:
+    return {
+        "n_relevant": sizes["n_features"],
+        "n_labels": sizes["n_labels"],
+        "n_samples": sizes["n_samples"],
+        "cardinality": round(statistics["cardinality"], 4),
+        "mean_ir": round(statistics["mean_ir"], 4),
+    }
+
+
+def expand_files(given: Mapping[str, Any], fields: Fields) -> Json:
+    """Replace `from_` and `like` with the values from their files. Explicit values override."""
+    request = {name: value for name, value in given.items() if not is_blank(value)}
+    manifest, real = request.pop("from_", None), request.pop("like", None)
+    from_file: Json = {}
+    if manifest is not None:
+        with on_field("from_"), Path(manifest).expanduser().open("rb") as file:
+            from_file = recorded_request(read_manifest(file), fields)
+    for name in pick(request, fields):
+        for replaced in fields[name].replaces:
+            from_file.pop(replaced, None)
+    if real is not None:
+        from_file |= _sizes_and_targets(_load_real(real, request), request)
+    return from_file | request
+
+
+def _load_real(real: Dataset | str | os.PathLike[str], request: Json) -> Dataset:
+    """If the file does not say which columns are labels, `n_labels` is taken from the request."""
+    if isinstance(real, Dataset):
+        return real
+    from mldatagen.reading.loading import load
+
+    try:
+        return load(real)
+    except InputError as error:
+        if error.problems[0].field != "labels":
+            raise
+        if "n_labels" not in request:
+            raise InputError(replace(error.problems[0], field="n_labels")) from None
+    return load(real, labels=request.pop("n_labels"))
+
+
+def _sizes_and_targets(real: Dataset, request: Mapping[str, Any]) -> Json:
+    values = parameters_like(real.sizes(), vars(real.statistics[0]))
+    if values["cardinality"] < 1 and "cardinality" not in request:
+        raise input_error("model_too_sparse", "cardinality", value=values["cardinality"])
+    for name in ("n_irrelevant", "n_redundant"):  # They count toward the real set's features.
+        rule = PARAMETER_FIELDS[name].rule
+        with suppress(InputError):  # A bad value is reported later, with the other parameters.
+            values["n_relevant"] -= max(map(rule.read, rule.split(request.get(name, 0))), default=0)
+    if values["n_relevant"] < 1 and "n_relevant" not in request:
+        raise input_error("model_too_narrow", "n_relevant", value=real.X.shape[1])
+    return values

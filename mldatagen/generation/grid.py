@@ -1,0 +1,20 @@
+"""The grid of millionths on which all geometry is exact.
+
+Coordinates are whole millionths. A shape's *grid radius* is a whole number of millionths too, and
+its true radius is half a millionth more. No grid point then lies on a surface, so anyone who
+recomputes a label from the files in ordinary floating point gets the same answer.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+UNIT = 1_000_000
+
+Coordinates = NDArray[np.int32]
+
+
+def grid_radii_between(min_radius: float, max_radius: float) -> range:
+    """The grid radii whose true radius lies within the bounds."""
+    return range(math.ceil(min_radius * UNIT - 0.5), math.floor(max_radius * UNIT - 0.5) + 1)

@@ -1,0 +1,238 @@
+"""The generator's parameters, declared once for every interface."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.file_names import DEFAULT_NAME
+from mldatagen.generation.grid import UNIT
+from mldatagen.generation.shapes.geometry import SAMPLINGS
+from mldatagen.generation.shapes.rules import MAX_RADIUS, RADIUS_BOUNDS, TARGETS
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.inputs import typed_values as typed
+from mldatagen.inputs.fields import declare, fields_of, json_values, read_fields
+from mldatagen.inputs.rules import Choice, Count, Number, Rule, Seed, Share, Text, one_or_more
+from mldatagen.messages.language import Language, translatable
+from mldatagen.messages.problems import Problems, input_error
+from mldatagen.support.types import Json
+
+MAX_NOISE_LEVELS = 20
+_MAX_FEATURES_OF_A_KIND = 1_000_000
+
+
+class NoiseLevels(Rule):
+    placeholder = "LEVEL"
+    is_list = True
+
+    def read(self, value: object) -> tuple[float, ...]:
+        items = typed.read_list(value)
+        if len(items) > MAX_NOISE_LEVELS:
+            raise input_error("too_many_values", limit=MAX_NOISE_LEVELS)
+        levels = sorted({typed.read_number(item) for item in items}) or [0.0]
+        if levels[0] < 0 or levels[-1] > 1:
+            raise input_error("noise_range", example=0.05)
+        if any(0 < level < 1 / UNIT for level in levels):
+            raise input_error("at_least", bound=1 / UNIT)
+        return tuple(levels)
+
+    def schema(self) -> Json:
+        return one_or_more(Share().schema())
+
+    def show(self, value: Sequence[float], language: Language) -> str:
+        return "; ".join(Share().show(level, language) for level in value)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """Checked parameters with every default filled in. `read_parameters` makes them."""
+
+    strategy: str = declare(
+        Choice({name: strategy.title for name, strategy in STRATEGIES.items()}),
+        translatable("Method"),
+        required=True,
+        sweepable=True,
+    )
+    n_relevant: int = declare(
+        Count(1, _MAX_FEATURES_OF_A_KIND),
+        translatable("Relevant Features"),
+        translatable("Features that decide the labels."),
+        flag="--relevant",
+        required=True,
+        sweepable=True,
+    )
+    n_irrelevant: int = declare(
+        Count(0, _MAX_FEATURES_OF_A_KIND),
+        translatable("Irrelevant Features"),
+        translatable("Random features. May be 0."),
+        flag="--irrelevant",
+        default=0,
+        sweepable=True,
+    )
+    n_redundant: int = declare(
+        Count(0, _MAX_FEATURES_OF_A_KIND),
+        translatable("Redundant Features"),
+        translatable("Copies of relevant features. May be 0."),
+        flag="--redundant",
+        default=0,
+        sweepable=True,
+    )
+    n_labels: int = declare(
+        Count(2, 100_000),
+        translatable("Number of Labels (q)"),
+        translatable("At least 2. Each label has its own shape."),
+        flag="--labels",
+        required=True,
+        sweepable=True,
+    )
+    n_samples: int = declare(
+        Count(2, 10**10),
+        translatable("Number of Examples"),
+        translatable("At least the number of labels."),
+        flag="--samples",
+        required=True,
+        sweepable=True,
+    )
+    noise: tuple[float, ...] = declare(
+        NoiseLevels(),
+        translatable("Noise (between 0 and 1)"),
+        translatable("The chance of flipping each label. Separate several levels with “;”."),
+        default=(0.05,),
+    )
+    # Both radii are None when targets decide them.
+    max_radius: float | None = declare(
+        Number(maximum=MAX_RADIUS),
+        translatable("Maximum Radius/Half-Edge"),
+        translatable("The largest shape size. The default is also the upper limit."),
+        default=MAX_RADIUS,
+        sweepable=True,
+        replaces=TARGETS,
+    )
+    min_radius: float | None = declare(
+        Number(),
+        translatable("Minimum Radius/Half-Edge"),
+        translatable("The smallest shape size. Its default and upper limit is (q/10 + 1)/q"),
+        sweepable=True,
+        replaces=TARGETS,
+    )
+    name: str = declare(
+        Text(max_length=100),
+        translatable("Data Set Name"),
+        translatable("Names the files inside the zip."),
+        default=DEFAULT_NAME,
+    )
+    seed: int = declare(
+        Seed(),
+        translatable("Seed"),
+        translatable("The same seed gives the same data. If none is given, one is drawn."),
+        advanced=True,
+    )
+    sampling: str = declare(
+        Choice(SAMPLINGS),
+        translatable("Sampling"),
+        translatable("The report's method puts most points near the surface of a sphere."),
+        default="paper",
+        advanced=True,
+        sweepable=True,
+    )
+    cardinality: float | None = declare(
+        Number(minimum=1),
+        translatable("Target Cardinality"),
+        translatable("The mean number of labels in a row. A solver then sets the radii."),
+        advanced=True,
+        sweepable=True,
+        replaces=RADIUS_BOUNDS,
+    )
+    mean_ir: float | None = declare(
+        Number(minimum=1),
+        translatable("Target MeanIR"),
+        translatable("The mean imbalance ratio: 1 means that all labels are equally common."),
+        advanced=True,
+        sweepable=True,
+        replaces=RADIUS_BOUNDS,
+    )
+
+    @property
+    def n_features(self) -> int:
+        return self.n_relevant + self.n_irrelevant + self.n_redundant
+
+    @property
+    def n_columns(self) -> int:
+        return self.n_features + self.n_labels
+
+    @property
+    def has_targets(self) -> bool:
+        return bool(self.cardinality or self.mean_ir)
+
+    @property
+    def noisy_levels(self) -> tuple[float, ...]:
+        """The noise levels that give a noisy copy."""
+        return tuple(level for level in self.noise if level > 0)
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """The noise level of each copy, the clean one first."""
+        return (0.0, *self.noisy_levels)
+
+    @property
+    def feature_names(self) -> list[str]:
+        prefixes = (
+            [""] * self.n_relevant
+            + ["irrelevant_"] * self.n_irrelevant
+            + ["redundant_"] * self.n_redundant
+        )
+        return [f"{prefix}att{number}" for number, prefix in enumerate(prefixes, 1)]
+
+    @property
+    def label_names(self) -> list[str]:
+        return [f"y{number}" for number in range(1, self.n_labels + 1)]
+
+    @property
+    def archive_name(self) -> str:
+        prefix = STRATEGIES[self.strategy].archive_prefix
+        return f"{prefix}_{self.n_relevant}_{self.n_irrelevant}_{self.n_redundant}.zip"
+
+    def as_json(self) -> Json:
+        """Keywords that give the same data again."""
+        return json_values(vars(self))
+
+
+class ParameterKeywords(TypedDict, total=False):
+    """The keywords of `generate` and `export`, for type checkers and editors."""
+
+    n_relevant: int
+    n_irrelevant: int
+    n_redundant: int
+    n_labels: int
+    n_samples: int
+    noise: float | Iterable[float]
+    max_radius: float | None
+    min_radius: float | None
+    name: str
+    seed: int | None
+    sampling: str
+    cardinality: float | None
+    mean_ir: float | None
+    like: Dataset | str | os.PathLike[str]
+    from_: str | os.PathLike[str]
+
+
+PARAMETER_FIELDS = fields_of(Parameters)
+
+
+def draw_seed() -> int:
+    # Twelve digits: short enough to type, and exact in JSON readers that use floats.
+    return int.from_bytes(os.urandom(8)) % 10**12
+
+
+def read_parameters(given: Mapping[str, object]) -> Parameters:
+    """Check numbers or typed text against the rules, and raise every broken one together."""
+    problems = Problems()
+    values = read_fields(given, PARAMETER_FIELDS, problems)
+    # If the strategy is missing, the other values are still checked, by the report's rules.
+    STRATEGIES[values.get("strategy", "hyperspheres")].check(given, values, problems)
+    problems.raise_if_any()
+    if values["seed"] is None:
+        values["seed"] = draw_seed()
+    return Parameters(**values)

@@ -1,0 +1,1 @@
+"""What the strategies share in which each label is a shape with a centre and a radius."""

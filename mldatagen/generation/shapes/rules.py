@@ -1,0 +1,67 @@
+"""The rules on radii and targets that span several parameters."""
+
+import math
+from collections.abc import Mapping
+
+from mldatagen.generation.grid import UNIT, grid_radii_between
+from mldatagen.inputs.typed_values import is_blank
+from mldatagen.messages.problems import Problems, input_error
+from mldatagen.support.types import Json
+
+MAX_RADIUS = 0.8
+MAX_COORDINATES = 50_000_000
+MAX_LABELS_WITH_TARGETS = 500
+MAX_COORDINATES_WITH_TARGETS = 200_000
+
+RADIUS_BOUNDS = ("max_radius", "min_radius")
+TARGETS = ("cardinality", "mean_ir")
+
+
+def default_min_radius(n_labels: int) -> float:
+    return (n_labels / 10 + 1) / n_labels
+
+
+def shown_min_radius(n_labels: int) -> float:
+    """The default, rounded down to six decimals so that it can be typed back."""
+    return math.floor(default_min_radius(n_labels) * UNIT + 1e-6) / UNIT
+
+
+def check_shape_rules(given: Mapping[str, object], values: Json, problems: Problems) -> None:
+    n_labels = values.get("n_labels", 0)
+    if values.get("n_samples", math.inf) < n_labels:
+        problems.add("fewer_samples_than_labels", "n_samples", bound=n_labels)
+    if (coordinates := n_labels * values.get("n_relevant", 0)) > MAX_COORDINATES:
+        problems.add("too_many_coordinates", "n_labels", value=coordinates, limit=MAX_COORDINATES)
+    if all(is_blank(given.get(target)) for target in TARGETS):
+        with problems.on("min_radius"):
+            _check_min_radius(values)
+        return
+    if n_labels and (values.get("cardinality") or 0) > n_labels:
+        problems.add("cardinality_out_of_reach", "cardinality", least=1, most=n_labels)
+    if n_labels > MAX_LABELS_WITH_TARGETS or coordinates > MAX_COORDINATES_WITH_TARGETS:
+        limits = {"labels": MAX_LABELS_WITH_TARGETS, "coordinates": MAX_COORDINATES_WITH_TARGETS}
+        problems.add("too_large_for_targets", "n_labels", **limits)
+    for bound in RADIUS_BOUNDS:
+        values[bound] = None
+        if not is_blank(given.get(bound)):
+            problems.add("radius_with_target", bound)
+
+
+def _check_min_radius(values: Json) -> None:
+    """Fill in the default, and compare it with those other parameters that are valid."""
+    if "min_radius" not in values:
+        return
+    minimum, maximum = values["min_radius"], values.get("max_radius")
+    if n_labels := values.get("n_labels"):
+        default, shown = default_min_radius(n_labels), shown_min_radius(n_labels)
+        if minimum is None:
+            minimum = values["min_radius"] = default
+            if maximum and minimum >= maximum:
+                raise input_error("default_min_radius_not_below_max", default=shown, bound=maximum)
+        elif minimum > default and not math.isclose(minimum, default, rel_tol=1e-12):
+            raise input_error("min_radius_above_default", bound=shown, n_labels=n_labels)
+    if minimum and maximum:
+        if minimum >= maximum:
+            raise input_error("min_radius_not_below_max", bound=maximum)
+        if not grid_radii_between(minimum, maximum):
+            raise input_error("radius_bounds_too_close", gap=1 / UNIT)

@@ -1,0 +1,103 @@
+"""The report's method, for any geometry."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mldatagen.data.statistics import STATISTIC_TITLES
+from mldatagen.generation.decimal_text import decimal_rows
+from mldatagen.generation.shapes.geometry import Geometry
+from mldatagen.generation.shapes.model import ShapeModel, draw_shapes
+from mldatagen.generation.shapes.rules import TARGETS, check_shape_rules, default_min_radius
+from mldatagen.generation.strategy import Description, Model, Strategy
+from mldatagen.generation.targets.solving import solve_shapes
+from mldatagen.inputs.typed_values import as_typed
+from mldatagen.messages.language import Language, translatable
+from mldatagen.messages.problems import Problems
+from mldatagen.support.types import Json, Progress
+
+if TYPE_CHECKING:
+    from mldatagen.generation.parameters import Parameters
+
+SOLVER_NOTE = translatable("The solver set the radii and the balance to meet the targets.")
+
+
+@dataclass(frozen=True)
+class ShapeStrategy(Strategy):
+    title: str
+    archive_prefix: str
+    radius_title: str
+    geometry: Geometry
+
+    def check(self, given: Mapping[str, object], values: Json, problems: Problems) -> None:
+        check_shape_rules(given, values, problems)
+
+    def dependent_defaults(self, parameters: Mapping[str, Any]) -> Json:
+        return {"min_radius": default_min_radius(parameters["n_labels"])}
+
+    def build_model(self, parameters: "Parameters", progress: Progress | None) -> Model:
+        if parameters.has_targets:
+            shapes = solve_shapes(parameters, self.geometry, progress)
+        else:
+            shapes = draw_shapes(parameters, self.geometry)
+        return ShapeModel(parameters, self.geometry, shapes)
+
+    def estimate_seconds(self, parameters: "Parameters", n_rows: int) -> float:
+        coordinates = parameters.n_labels * parameters.n_relevant
+        seconds = 2e-7 * coordinates
+        if parameters.has_targets:
+            seconds, n_rows = seconds + 0.1, n_rows + 20_000 * parameters.n_labels
+        return seconds + 2e-10 * coordinates * n_rows
+
+    def estimate_bytes(self, parameters: "Parameters") -> int:
+        return 10 * parameters.n_labels * parameters.n_relevant
+
+    def log_sections(self, manifest: Json, language: Language) -> dict[str, list[str]]:
+        translate, sections = language.translate, {}
+        if targets := target_rows(manifest["parameters"], manifest["statistics"][0], language):
+            sections[translate("Targets")] = [translate(SOLVER_NOTE)] + [
+                f"{title}: {translate('Asked')} {asked} | {translate('Achieved')} {achieved:.4f}"
+                for title, asked, achieved in targets
+            ]
+        center_title, radius_title = translate("Centre"), translate(self.radius_title)
+        balance_title, lines = translate("Balance"), []
+        centers = decimal_rows(np.asarray(manifest["centers"]))
+        shapes = zip(centers, manifest["radii"], manifest["balance"], strict=True)
+        for number, (center, radius, points) in enumerate(shapes, 1):
+            lines += [
+                f"y{number}",
+                f"  {center_title}: ({center.replace(',', '; ')})",
+                f"  {radius_title}: {radius:.7f}",
+                f"  {balance_title}: {points}",
+            ]
+        return sections | {translate(self.title): lines}
+
+    def describe(self, preview: Json, parameters: "Parameters", language: Language) -> Description:
+        translate, localize = language.translate, language.localize
+        titles = [translate(self.radius_title), translate("Balance"), translate("Centre")]
+        table = [[translate("Label"), *titles]]
+        shapes = zip(preview["centers"], preview["radii"], preview["balance"], strict=True)
+        for number, (center, radius, points) in enumerate(shapes, 1):
+            coordinates = [localize(f"{value:.6f}") for value in center]
+            coordinates += ["…"] * (len(center) < parameters.n_relevant)
+            numbers = map(localize, (f"{radius:.7f}", f"{points:,}"))
+            table.append([f"y{number}", *numbers, f"({'; '.join(coordinates)})"])
+        notes = [translate("The balance is the number of points drawn inside the shape.")]
+        if (shown := len(preview["radii"])) < parameters.n_labels:
+            notes.append(
+                translate("The first {shown} shapes are shown; the full log has all.", shown=shown)
+            )
+        if parameters.has_targets:
+            notes.append(translate(SOLVER_NOTE))
+        return Description(table, notes)
+
+
+def target_rows(parameters: Json, clean: Json, language: Language) -> list[tuple[str, str, float]]:
+    """Each target's title, the value that was asked for, and that of the clean labels."""
+    return [
+        (language.translate(STATISTIC_TITLES[name]), as_typed(parameters[name]), clean[name])
+        for name in TARGETS
+        if name in parameters
+    ]

@@ -1,0 +1,78 @@
+"""What a strategy must provide: a model that draws rows, and a description of that model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from mldatagen.generation.grid import Coordinates
+from mldatagen.messages.language import Language
+from mldatagen.messages.problems import Problems
+from mldatagen.support.types import Booleans, Json, Progress, Rows
+
+if TYPE_CHECKING:
+    from mldatagen.generation.parameters import Parameters
+
+
+class Model(ABC):
+    """All that a strategy decides once for a data set, such as the labels' shapes."""
+
+    @abstractmethod
+    def draw(self, rows: range) -> tuple[Coordinates, Booleans]:
+        """The relevant features, (n_relevant, len(rows)), and the labels, (len(rows), n_labels).
+
+        A row must not depend on which other rows are drawn with it, or on the thread.
+        """
+
+    @abstractmethod
+    def structure(self) -> dict[str, NDArray[Any]]:
+        """The model's arrays. They become keys of the manifest and attributes of the data."""
+
+    @abstractmethod
+    def preview(self) -> Json:
+        """A summary that is small enough to store with a job, for `Strategy.describe`."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """A model as the job's page shows it."""
+
+    table: Rows
+    notes: list[str]
+
+
+class Strategy(ABC):
+    title: str
+    archive_prefix: str  # The start of the zip's name, in every language.
+
+    @abstractmethod
+    def check(self, given: Mapping[str, object], values: Json, problems: Problems) -> None:
+        """Check the rules that span several parameters, and fill in defaults that depend on others.
+
+        `values` lacks the parameters that already have a problem.
+        """
+
+    @abstractmethod
+    def build_model(self, parameters: "Parameters", progress: Progress | None) -> Model: ...
+
+    @abstractmethod
+    def estimate_seconds(self, parameters: "Parameters", n_rows: int) -> float:
+        """The time on one core to build the model and draw this many rows."""
+
+    @abstractmethod
+    def estimate_bytes(self, parameters: "Parameters") -> int:
+        """The space that the model takes in the zip's log and manifest."""
+
+    @abstractmethod
+    def log_sections(self, manifest: Json, language: Language) -> dict[str, list[str]]:
+        """The lines that describe the model in the log, by heading."""
+
+    @abstractmethod
+    def describe(self, preview: Json, parameters: "Parameters", language: Language) -> Description:
+        """The model for the job's page, from what `Model.preview` returned."""
+
+    def dependent_defaults(self, parameters: Mapping[str, Any]) -> Json:
+        """The defaults that `check` fills in for these parameters."""
+        return {}

@@ -1,0 +1,186 @@
+"""Choose a layout near the targets, then correct its balance against the data set's real rows."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mldatagen.generation.blocks import cut_into_blocks
+from mldatagen.generation.shapes.geometry import Geometry
+from mldatagen.generation.shapes.model import ShapeModel, Shapes, apportion
+from mldatagen.generation.targets.balancing import Profile, Targets, ordered_sum, rebalance
+from mldatagen.generation.targets.layouts import (
+    Layout,
+    LayoutFamily,
+    count_overlaps,
+    integer_weights,
+)
+from mldatagen.messages.problems import InputError, input_error
+from mldatagen.support.threads import single_threaded_blas
+from mldatagen.support.types import Floats, Progress
+
+if TYPE_CHECKING:
+    from mldatagen.generation.parameters import Parameters
+
+_INEQUALITIES = (0, 0.01, 0.04, 0.15, 0.4, 0.8, 1.5, 3, 6, 12, 25, 50, 100, 200)
+_USUAL_MEAN_IR, _LAYOUTS_TRIED = 2, 3
+_PATIENCE = 15
+_ROWS_CHECKED = 50_000
+_ROWS_OF_RAREST_LABEL = 1000  # Enough to know its frequency to about 3%.
+# Errors as fractions of the tolerance. The last is under 1, as unchecked rows add a little.
+_CLOSE_ENOUGH, _ACCEPTABLE_BY_ATTEMPT = 0.25, (0.4, 0.6, 0.6, 0.8)
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    scaled_error: float
+    achieved: Profile
+    shapes: Shapes
+
+
+def solve_shapes(parameters: "Parameters", geometry: Geometry, progress: Progress | None) -> Shapes:
+    with single_threaded_blas():
+        return _Search(parameters, geometry, progress).solve()
+
+
+class _Search:
+    def __init__(
+        self, parameters: "Parameters", geometry: Geometry, progress: Progress | None
+    ) -> None:
+        self._parameters, self._geometry, self._progress = parameters, geometry, progress
+        self._targets = Targets(parameters.cardinality, parameters.mean_ir)
+        self._min_share = 1 / parameters.n_samples
+
+    def solve(self) -> Shapes:
+        outcomes: list[_Outcome] = []
+        layouts: list[Layout] = []
+        for attempt, acceptable in enumerate(_ACCEPTABLE_BY_ATTEMPT):
+            for layout, shares in islice(self._candidates(attempt, layouts), _LAYOUTS_TRIED):
+                outcomes.append(self._correct(layout, shares))
+                if outcomes[-1].scaled_error <= _ACCEPTABLE_BY_ATTEMPT[0]:
+                    break
+            if (
+                outcomes
+                and (best := min(outcomes, key=lambda each: each.scaled_error)).scaled_error
+                <= acceptable
+            ):
+                return best.shapes
+        raise self._out_of_reach(layouts, outcomes)
+
+    def _report_progress(self) -> None:
+        if self._progress:
+            self._progress(0, self._parameters.n_samples)
+
+    def _candidates(self, attempt: int, seen: list[Layout]) -> Iterator[tuple[Layout, Floats]]:
+        """The layouts whose pilot sample can meet the targets, the nearest ones first."""
+        family, targets = LayoutFamily(self._parameters, self._geometry, attempt), self._targets
+        cardinality = targets.cardinality or min(2, 1 + (self._parameters.n_labels - 1) / 4)
+        mean_ir = targets.mean_ir or _USUAL_MEAN_IR
+
+        def distance(layout: Layout) -> float:
+            ratio = layout.profile.mean_ir / mean_ir
+            return max(ratio, 1 / ratio) + 10 * abs(layout.profile.cardinality / cardinality - 1)
+
+        layouts, nearly_met = [], []
+        for inequality in _INEQUALITIES:
+            self._report_progress()
+            layouts.append(family.near(cardinality, inequality))
+            achieved = layouts[-1].profile
+            if (
+                inequality > 1
+                and achieved.mean_ir > 1.5 * mean_ir
+                and achieved.cardinality > 0.9 * cardinality
+            ):
+                break
+        seen += layouts
+        for layout in sorted(layouts, key=distance):
+            scaled_error, shares = self._balanced(layout.overlaps, layout.shares, targets)
+            if scaled_error <= _CLOSE_ENOUGH:
+                yield layout, shares
+            elif scaled_error <= 1.5:
+                nearly_met.append((scaled_error, layout, shares))
+        for _, layout, shares in sorted(nearly_met, key=lambda each: each[0]):
+            yield layout, shares
+
+    def _balanced(self, overlaps: Floats, shares: Floats, targets: Targets) -> tuple[float, Floats]:
+        best, best_step = (math.inf, shares), 0
+        for step, (achieved, moved) in enumerate(
+            rebalance(overlaps, shares, targets, self._min_share)
+        ):
+            if (scaled_error := targets.scaled_error(achieved)) < 0.99 * best[0]:
+                best, best_step = (scaled_error, moved), step
+            elif step > best_step + _PATIENCE:
+                break
+        return best
+
+    def _correct(self, layout: Layout, shares: Floats) -> _Outcome:
+        n_rows, outcomes = self._parameters.n_samples, []
+        for _ in range(min(15, max(4, 100_000 // n_rows))):
+            shapes = Shapes(
+                layout.centers, layout.grid_radii, apportion(n_rows, integer_weights(shares))
+            )
+            overlaps = self._measure(shapes, layout)
+            achieved = Profile.of(ordered_sum(overlaps * (shapes.balance / n_rows)[:, None]))
+            outcomes.append(_Outcome(self._targets.scaled_error(achieved), achieved, shapes))
+            if outcomes[-1].scaled_error <= _CLOSE_ENOUGH / 2:
+                break
+            # Rounding to whole rows shifts the result, so the next targets allow for the same
+            # shift.
+            unrounded, targets = Profile.of(ordered_sum(overlaps * shares[:, None])), self._targets
+            adjusted = Targets(
+                targets.cardinality
+                and targets.cardinality * unrounded.cardinality / achieved.cardinality,
+                targets.mean_ir and targets.mean_ir * unrounded.mean_ir / achieved.mean_ir,
+            )
+            _, shares = self._balanced(overlaps, shares, adjusted)
+        return min(outcomes, key=lambda each: each.scaled_error)
+
+    def _measure(self, shapes: Shapes, layout: Layout) -> Floats:
+        """The overlaps in all the rows or, in a large data set, in enough of the first."""
+        model = ShapeModel(self._parameters, self._geometry, shapes)
+        n_rows = self._parameters.n_samples
+        rarest = ordered_sum(layout.overlaps * shapes.balance[:, None]).min() / n_rows
+        n_checked = min(n_rows, max(_ROWS_CHECKED, math.ceil(_ROWS_OF_RAREST_LABEL / rarest)))
+        counts = np.zeros(layout.overlaps.shape, np.int64)
+        for rows in cut_into_blocks(range(n_checked), self._parameters.n_columns):
+            self._report_progress()
+            counts += count_overlaps(model.order.source_shapes(rows), model.draw(rows)[1])
+        own = counts.diagonal()[:, None]
+        overlaps: Floats = np.where(own > 0, counts / np.maximum(own, 1), layout.overlaps)
+        return overlaps
+
+    def _out_of_reach(self, layouts: list[Layout], outcomes: list[_Outcome]) -> InputError:
+        targets, n_labels = self._targets, self._parameters.n_labels
+
+        def reached(*several_targets: Targets) -> list[Profile]:
+            return [
+                achieved
+                for layout in layouts
+                for extreme in several_targets
+                for achieved, _ in rebalance(
+                    layout.overlaps, layout.shares, extreme, self._min_share
+                )
+            ]
+
+        extremes = reached(Targets(targets.cardinality, 1), Targets(targets.cardinality, 1e12))
+        ratios = [
+            each.mean_ir
+            for each in extremes
+            if Targets(targets.cardinality, None).scaled_error(each) < 0.5
+        ]
+        if ratios and targets.mean_ir and not min(ratios) <= targets.mean_ir <= max(ratios):
+            bounds = {"least": round(min(ratios), 2), "most": round(max(ratios), 2)}
+            return input_error("mean_ir_out_of_reach", "mean_ir", **bounds)
+        most = max(each.cardinality for each in reached(Targets(n_labels, None)))
+        if targets.cardinality and targets.cardinality > most:
+            return input_error(
+                "cardinality_out_of_reach", "cardinality", least=1, most=round(most, 2)
+            )
+        nearest = min(
+            [each.achieved for each in outcomes] or reached(targets), key=targets.scaled_error
+        )
+        shown = {"cardinality": round(nearest.cardinality, 3), "mean_ir": round(nearest.mean_ir, 2)}
+        return input_error("targets_too_fine", **shown)

@@ -1,0 +1,23 @@
+"""What the learners share that look at a row's nearest neighbours."""
+
+from typing import ClassVar
+
+from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import Field, Fields
+from mldatagen.inputs.rules import Count
+from mldatagen.learners.base import Learner
+from mldatagen.messages.language import translatable
+from mldatagen.messages.problems import input_error
+
+
+class NeighbourLearner(Learner):
+    fields: ClassVar[Fields] = {"k": Field(Count(1, 1000), translatable("Neighbours (k)"))}
+    k: int
+
+    def check_train_rows(self, n_train: int) -> None:
+        if self.k >= n_train:
+            raise input_error("too_few_neighbours", "k", value=n_train)
+
+    def estimate_seconds(self, size: DataSize, n_train: int) -> float:
+        per_row = n_train * (1e-9 + 2e-11 * size.width) + 2e-9 * self.k * (size.width + 50)
+        return super().estimate_seconds(size, n_train) + size.n_rows * per_row

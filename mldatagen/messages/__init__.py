@@ -1,0 +1,1 @@
+"""Errors as codes with values, their English texts, and translation."""

@@ -1,0 +1,31 @@
+"""Opening a zip that a user gave us."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from mldatagen.messages.problems import InputError, input_error
+
+_SAFE_TO_INFLATE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+@contextmanager
+def open_zip(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            # With other compression methods, zipfile does not limit how far one read expands.
+            for member in archive.infolist():
+                if member.compress_type not in _SAFE_TO_INFLATE or member.flag_bits & 1:
+                    raise zipfile.BadZipFile
+            yield archive
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, ValueError):
+        raise input_error("damaged_file", format="zip") from None
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)

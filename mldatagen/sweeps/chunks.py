@@ -1,0 +1,112 @@
+"""A sweep is made in chunks, by any process, which are then joined.
+
+Chunk i of n holds every nth data set from the ith on, so that all chunks take about as long.
+"""
+
+import json
+import math
+import zipfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO
+
+from mldatagen.data.file_names import MANIFEST_FILE
+from mldatagen.evaluation.scores import Score, scores_as_json, scores_from_json
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.messages.language import ENGLISH, Language
+from mldatagen.messages.problems import in_file
+from mldatagen.reading.manifest import FORMAT_VERSION
+from mldatagen.support.threads import single_threaded_blas
+from mldatagen.support.types import Progress
+from mldatagen.sweeps.grid import Sweep, SweepSet
+from mldatagen.sweeps.summary import Summary, achieved_statistics
+from mldatagen.writing.export import as_exported, write_archive
+from mldatagen.writing.zip_writer import ZipWriter
+
+MAX_CHUNKS = 64
+_SECONDS_PER_CHUNK = 0.3
+
+
+def count_chunks(sweep: Sweep, seconds: float) -> int:
+    return min(len(sweep), MAX_CHUNKS, math.ceil(seconds / _SECONDS_PER_CHUNK))
+
+
+def write_chunk(
+    sweep: Sweep,
+    chunk: int,
+    n_chunks: int,
+    path: Path,
+    threads: int,
+    progress: Progress | None = None,
+    language: Language = ENGLISH,
+) -> None:
+    """Write a zip that holds each data set's own zip, and its statistics and scores as JSON."""
+    indices = range(chunk, len(sweep), n_chunks)
+    with path.open("wb") as file, ZipWriter(file, path.parent) as archive:
+        for done, data_set in enumerate(map(sweep.data_set, indices)):
+
+            def report(*_: int, done: int = done) -> None:
+                if progress:
+                    progress(done, len(indices))
+
+            blueprint = _blueprint(data_set, sweep, report)
+            with archive.spool() as inner_zip:
+                manifest = write_archive(
+                    inner_zip,
+                    path.parent,
+                    blueprint,
+                    sweep.output,
+                    threads=threads,
+                    progress=report,
+                    language=language,
+                )
+                archive.add_file(data_set.file_name, inner_zip)
+            outcome = {
+                "statistics": achieved_statistics(manifest),
+                "scores": scores_as_json(_evaluate(blueprint, sweep, threads, report)),
+            }
+            archive.add(f"{data_set.number}.json", json.dumps(outcome))
+
+
+def _blueprint(data_set: SweepSet, sweep: Sweep, progress: Progress) -> Blueprint:
+    values = (f"{name}={getattr(data_set.parameters, name)}" for name in [*sweep.swept, "seed"])
+    with in_file(f"{data_set.file_name} ({', '.join(values)})"):
+        return Blueprint(data_set.parameters, progress)
+
+
+def _evaluate(blueprint: Blueprint, sweep: Sweep, threads: int, progress: Progress) -> list[Score]:
+    if sweep.plan is None:
+        return []
+    from mldatagen.evaluation import experiment
+
+    with single_threaded_blas():
+        data = as_exported(blueprint, sweep.output, threads)
+        return experiment.run([("", data)], 1, sweep.plan, threads, progress)
+
+
+def join_chunks(
+    sweep: Sweep,
+    chunks: Sequence[Path],
+    file: IO[bytes],
+    progress: Progress | None = None,
+    language: Language = ENGLISH,
+) -> Summary:
+    summary = Summary(sweep)
+    with ExitStack() as stack:
+        sources = [stack.enter_context(zipfile.ZipFile(path)) for path in chunks]
+        archive = stack.enter_context(ZipWriter(file, chunks[0].parent))
+        for index in range(len(sweep)):
+            data_set, source = sweep.data_set(index), sources[index % len(sources)]
+            name = data_set.file_name
+            with source.open(name) as inner_zip:
+                archive.add_file(name, inner_zip, source.getinfo(name).file_size)
+            outcome = json.loads(source.read(f"{data_set.number}.json"))
+            summary.add(data_set, outcome["statistics"], scores_from_json(outcome["scores"]))
+            if progress:
+                progress(index + 1, len(sweep))
+        for name, text in summary.documents(language).items():
+            archive.add(name, text)
+        manifest = {"format_version": FORMAT_VERSION, "sweep": sweep.as_json()}
+        archive.add(MANIFEST_FILE, json.dumps(manifest, indent=1))
+    return summary

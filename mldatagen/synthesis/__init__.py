@@ -1,1 +1,0 @@
-"""From parameters to shapes, and from shapes to blocks of labelled rows."""

@@ -1,0 +1,146 @@
+"""`export`: a data set streamed into a zip."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Unpack
+
+import numpy as np
+
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.file_names import LOG_FILE, MANIFEST_FILE
+from mldatagen.data.statistics import StatisticsAccumulator
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.generation.folds import stratify
+from mldatagen.generation.from_files import expand_files
+from mldatagen.generation.generate import generate_arrays
+from mldatagen.generation.parameters import ParameterKeywords
+from mldatagen.inputs.threads import thread_count
+from mldatagen.messages.language import ENGLISH, Language
+from mldatagen.support.atomic_write import atomic_write
+from mldatagen.support.types import Json, Progress
+from mldatagen.writing.formats import FORMATS
+from mldatagen.writing.log import log_text
+from mldatagen.writing.manifest import build_manifest, manifest_text
+from mldatagen.writing.output import EXPORT_FIELDS, Output, read_request
+from mldatagen.writing.subsets import Subset
+from mldatagen.writing.zip_writer import ZipWriter
+
+
+def export(
+    directory: str | os.PathLike[str],
+    strategy: str | None = None,
+    *,
+    formats: str | Iterable[str] | None = None,
+    folds: int | None = None,
+    test_size: float | None = None,
+    force: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **parameters: Unpack[ParameterKeywords],
+) -> Path:
+    """Write the data set that `generate` would give as a zip, in bounded memory.
+
+    Parameters
+    ----------
+    directory : str or path
+        The folder for the zip. It is created if needed.
+    strategy, threads, **parameters
+        As in `generate`.
+    formats : str or list of str, default "mulan"
+        Any of "mulan", "meka", "csv", "parquet", "npz" and "mat". Only "mat" is built in memory.
+    folds : int, optional
+        Add a training and a test file for each of this many stratified folds.
+    test_size : float, optional
+        Add one stratified pair of training and test files, with this share for testing.
+    force : bool, default False
+        Replace an existing zip, instead of raising `FileExistsError`.
+    progress : callable, optional
+        Called with the rows done and the total.
+
+    Returns
+    -------
+    pathlib.Path
+        The zip.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     export(folder, "hypercubes", n_relevant=2, n_labels=3, n_samples=100).name
+    'Hipercubos_2_0_0.zip'
+    """
+    given = {"strategy": strategy, "formats": formats, "folds": folds, "test_size": test_size}
+    checked, output = read_request(expand_files({**given, **parameters}, EXPORT_FIELDS))
+    n_threads = thread_count(threads)
+    path = Path(directory).expanduser() / checked.archive_name
+    with atomic_write(path, replace=force) as file:
+        blueprint = Blueprint(checked, progress)
+        write_archive(file, path.parent, blueprint, output, threads=n_threads, progress=progress)
+    return path
+
+
+def write_archive(
+    file: IO[bytes],
+    scratch: Path,
+    blueprint: Blueprint,
+    output: Output,
+    *,
+    threads: int,
+    progress: Progress | None = None,
+    language: Language = ENGLISH,
+) -> Json:
+    """Write the zip, and return its manifest.
+
+    The rows are generated again for each subset and format, which costs less than writing them.
+    """
+    parameters, rows_done = blueprint.parameters, 0
+
+    def on_rows_done(rows: int) -> None:
+        nonlocal rows_done
+        rows_done += rows
+        if progress:
+            progress(rows_done, parameters.n_samples * output.passes)
+
+    with ExitStack() as stack:
+        archive = stack.enter_context(ZipWriter(file, scratch))
+        accumulators = [
+            stack.enter_context(closing(StatisticsAccumulator(parameters.n_labels, scratch)))
+            for _ in parameters.levels
+        ]
+        for subset in _subsets(Subset(blueprint, threads, on_rows_done), output):
+            for file_format in map(FORMATS.__getitem__, output.formats):
+                # The first pass, which covers all rows, also collects the statistics.
+                this_pass = subset if rows_done else replace(subset, accumulators=accumulators)
+                file_format.write(archive, this_pass, file_format.suffix)
+                archive.finish_members()
+        statistics = list(map(StatisticsAccumulator.statistics, accumulators, parameters.levels))
+        manifest = build_manifest(blueprint, output, statistics)
+        archive.add(LOG_FILE, log_text(manifest, language))
+        archive.add(MANIFEST_FILE, manifest_text(manifest))
+    return manifest
+
+
+def _subsets(all_rows: Subset, output: Output) -> Iterator[Subset]:
+    yield all_rows
+    if weights := output.fold_weights:
+        folds = stratify(
+            all_rows.blueprint, weights, all_rows.threads, lambda *_: all_rows.on_rows_done(0)
+        )
+        for fold in range(output.folds or 1):
+            prefix = f"_fold{fold + 1}" if output.folds else ""
+            yield replace(all_rows, suffix=f"{prefix}-train", mask=folds != fold)
+            yield replace(all_rows, suffix=f"{prefix}-test", mask=folds == fold)
+
+
+def as_exported(blueprint: Blueprint, output: Output, threads: int) -> Dataset:
+    """The data as `load` would read it from the zip: with a test size, training rows come first."""
+    data = generate_arrays(blueprint, threads)
+    if not output.test_size:
+        return data
+    is_test = stratify(blueprint, output.fold_weights, threads) == 0
+    order, n_train = np.argsort(is_test, kind="stable"), int(np.count_nonzero(~is_test))
+    noisy = {level: labels[order] for level, labels in data.noisy.items()}
+    return replace(data, X=data.X[order], Y=data.Y[order], noisy=noisy, n_train=n_train)

@@ -1,0 +1,14 @@
+"""CSV with a header row, commas and decimal points."""
+
+from mldatagen.writing.format import Format
+from mldatagen.writing.subsets import Subset
+from mldatagen.writing.text_rows import write_rows
+from mldatagen.writing.zip_writer import ZipWriter
+
+
+def write(archive: ZipWriter, subset: Subset, suffix: str) -> None:
+    header = ",".join(subset.parameters.feature_names + subset.parameters.label_names) + "\n"
+    write_rows(archive, subset, suffix, [header] * len(subset.stems))
+
+
+FORMAT = Format("CSV", ".csv", write)

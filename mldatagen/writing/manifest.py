@@ -1,0 +1,39 @@
+"""`manifest.json`: all that is needed to check the labels, or to generate the data again."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from mldatagen.data.statistics import Statistics
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.generation.decimal_text import decimal_rows
+from mldatagen.reading.manifest import FORMAT_VERSION
+from mldatagen.support.types import Json
+from mldatagen.writing.output import Output
+
+
+def build_manifest(blueprint: Blueprint, output: Output, statistics: Sequence[Statistics]) -> Json:
+    return {
+        "format_version": FORMAT_VERSION,
+        "parameters": blueprint.parameters.as_json(),
+        "output": output.as_json(),
+        **blueprint.model.structure(),
+        "redundant_sources": blueprint.columns.redundant_sources,
+        "statistics": [vars(copy) for copy in statistics],
+    }
+
+
+def manifest_text(manifest: Json) -> str:
+    """JSON with one line for each key, so that the parameters are easy to find."""
+    lines = [f' "{key}": {_json_text(value)}' for key, value in manifest.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _json_text(value: object) -> str:
+    if not isinstance(value, np.ndarray):
+        return json.dumps(value)
+    if value.ndim == 2 and value.dtype.kind == "f":
+        # A matrix of coordinates may have millions of values, for which `json` is too slow.
+        return f"[[{'],['.join(decimal_rows(value))}]]"
+    return json.dumps(value.tolist())
