@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import needs
 from tests.browser.test_generating import downloaded, press
+
+pytestmark = pytest.mark.slow
 
 
 def expect_radar(page):

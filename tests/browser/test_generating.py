@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 import mldatagen
 from tests.archives import arff_checksum, check_labels, manifest_of, member
 
+pytestmark = pytest.mark.slow
+
 TYPED = {
     "Atributos Relevantes": "10",
     "Atributos Irrelevantes": "5",

@@ -8,9 +8,13 @@ import subprocess
 import venv
 from contextlib import ExitStack
 
+import pytest
+
 from tests.archives import check_labels
 from tests.processes import ROOT, wait_for
 from tests.servers import SERVICES, Stack
+
+pytestmark = pytest.mark.slow
 
 INSTRUCTIONS = [
     line.split(" ", 1)

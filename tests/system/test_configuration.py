@@ -6,6 +6,8 @@ import pytest
 from mldatagen_site.environment import known_variables
 from tests.processes import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def manage(processes, *arguments, **variables):
     command = ["python", ROOT / "manage.py", *arguments]

@@ -26,6 +26,7 @@ def commands(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if commands(p) or examples(p, "python")], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_examples_run(page, tmp_path):
     environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
     script = "\n".join(commands(page))
@@ -34,6 +35,7 @@ def test_examples_run(page, tmp_path):
     subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
 
 
+@pytest.mark.slow
 def test_the_curl_example_runs(site_port, tmp_path):
     needs.program("curl")
     [script] = examples(ROOT / "docs/api.md", "sh")

@@ -22,6 +22,8 @@ from tests.archives import arff_checksum, check_labels, member
 from tests.processes import REPORT_FORM, ROOT, Visitor, free_port, wait_for
 from tests.servers import Stack
 
+pytestmark = pytest.mark.slow
+
 # Seconds of work for a small zip: the time goes into labelling.
 SLOW = {"strategy": "hypercubes", "n_relevant": 32, "n_labels": 1000, "n_samples": 150_000}
 SLOW |= {"noise": 0, "seed": 1, "max_radius": 0.3}

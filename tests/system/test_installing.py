@@ -11,6 +11,8 @@ from tests import needs
 from tests.archives import check_labels
 from tests.processes import ROOT, Visitor, free_port
 
+pytestmark = pytest.mark.slow
+
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 

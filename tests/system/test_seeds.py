@@ -48,12 +48,14 @@ def test_python(case, threads, tmp_path):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_python_with_other_blocks(case, tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "CELLS_PER_BLOCK", 9973)
     assert arff_checksum(mldatagen.export(tmp_path, **CASES[case])) == CHECKSUMS[case]
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_command_line(case, tmp_path):
     given = CASES[case]
     flagged = omit(given, {"strategy"})
@@ -63,11 +65,13 @@ def test_command_line(case, tmp_path):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_site(case, site_port):
     visitor = Visitor(site_port)
     assert arff_checksum(visitor.archive(visitor.submit(**CASES[case]))) == CHECKSUMS[case]
 
 
+@pytest.mark.slow
 def test_with_the_processors_vector_instructions_turned_off(tmp_path):
     features = " ".join(np._core._multiarray_umath.__cpu_dispatch__)
     environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": features}

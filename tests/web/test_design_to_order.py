@@ -22,6 +22,7 @@ def test_asked_and_achieved_stand_side_by_side(finished, get):
     assert "--cardinality 2.5 --mean-ir 3" in page
 
 
+@pytest.mark.slow
 def test_a_target_out_of_reach_fails_with_the_range(submit, work, get):
     job = submit(cardinality="9,8", mean_ir="50")
     work()
@@ -72,6 +73,7 @@ def test_children_go_to_any_worker_and_other_jobs_go_between(submit, worker, get
     assert claiming.claim_next(worker) == later
 
 
+@pytest.mark.slow
 def test_cancelling_clears_the_children_and_running_again_restores_them(
     submit, worker, work, client, download, settings
 ):
@@ -85,6 +87,7 @@ def test_cancelling_clears_the_children_and_running_again_restores_them(
     assert len(zipfile.ZipFile(download(sweep)).namelist()) == 242
 
 
+@pytest.mark.slow
 def test_a_failed_child_fails_the_sweep(submit, work, get):
     job = submit(
         "/sweep", SWEEP, n_relevant="2", repetitions="2", cardinality="2; 9,8", mean_ir="5"

@@ -42,6 +42,7 @@ def test_the_log_is_translated(finished, get, download, client):
     assert "Half-edge: " in get(job, "log.txt").text
 
 
+@pytest.mark.slow
 def test_the_page_stays_small_with_thousands_of_labels_and_features(finished, get):
     job = finished(n_relevant=1000, n_labels=2000, n_samples=2000)
     assert len(get(job).content) < 50_000

@@ -22,6 +22,7 @@ def refusal(client, headers=None, **changes):
     return response.context["form"].non_field_errors()[0]
 
 
+@pytest.mark.slow
 def test_a_classroom_behind_one_address_fits(submit):
     for student in [Client() for _ in range(40)]:
         for _ in range(3):

@@ -38,6 +38,7 @@ def test_prints_the_path_and_the_drawn_seed(tmp_path):
         ([], "COMMAND"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_gets_one_line_and_exit_code_2(arguments, words, tmp_path):
     done = run(tmp_path, *arguments)
     [line] = done.stderr.splitlines()
@@ -45,12 +46,14 @@ def test_bad_input_gets_one_line_and_exit_code_2(arguments, words, tmp_path):
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
 
 
+@pytest.mark.slow
 def test_replacing_takes_force(tmp_path):
     run(tmp_path, *SMALL)
     assert "--force" in run(tmp_path, *SMALL).stderr
     assert run(tmp_path, *SMALL, "--force").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_long_run_shows_progress_and_cleans_up_when_stopped(tmp_path):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))

@@ -13,6 +13,7 @@ from tests import needs
 
 
 @given(st.integers(2, 200), st.integers(1, 600), st.floats(0.01, 0.9), st.booleans())
+@pytest.mark.slow
 def test_statistics_match_their_definitions(n_labels, n_rows, density, spilling):
     labels = np.random.default_rng(n_rows).random((n_rows, n_labels)) < density
     labels = np.vstack([labels, labels[::3], np.ones((1, n_labels), bool)])

@@ -145,6 +145,7 @@ def test_a_missing_file_gets_one_line(capsys, tmp_path):
     assert capsys.readouterr().err.endswith("absent.arff: No such file or directory.\n")
 
 
+@pytest.mark.slow
 def test_reproducing_sets_our_figures_beside_the_published(capsys, tmp_path):
     ours, published = printed(capsys, "reproduce", "report", "--seeds", 2).splitlines()[2:4]
     assert ours.split()[:2] == ["CD_A", "ours"]

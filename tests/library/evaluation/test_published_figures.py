@@ -69,6 +69,7 @@ def test_mulan_nearly_where_ties_decide(name, learner, hamming_loss):
     assert on_mulans_split(name, learner)["hamming_loss"] == pytest.approx(hamming_loss, rel=0.04)
 
 
+@pytest.mark.slow
 def test_mulan_differs_on_medical_by_counting_every_tied_neighbour():
     train, test = (load(needs.reference_data(f"mulan/medical-{p}.arff")) for p in ("train", "test"))
     distances = cdist(test.X, train.X, "cityblock")
@@ -85,6 +86,7 @@ def test_brknn_b_copes_with_the_unlabelled_rows_of_birds():
 
 
 @pytest.mark.parametrize("name", MLCIE_IN_THE_PAPER)
+@pytest.mark.slow
 def test_average_precision_on_yahoo(name):
     """KELM differs from the paper's ML-KELM column, so scikit-learn is its reference."""
     data = load(needs.reference_data(f"yahoo/{name}.mat"))

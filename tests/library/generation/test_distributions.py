@@ -34,6 +34,7 @@ def offsets(sampler, dimensions, count=20_000):
         ("hypercubes", 5, 2.78, 0.62),
     ],
 )
+@pytest.mark.slow
 def test_cardinality_agrees_with_the_reference(strategy, n_relevant, mean, deviation):
     sizes = {"n_relevant": n_relevant, "n_labels": 10, "n_samples": 1000, "noise": 0}
     found = [generate(strategy, seed=seed, **sizes).Y.sum() / 1000 for seed in range(2000)]

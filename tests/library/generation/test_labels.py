@@ -56,6 +56,7 @@ def test_labels_follow_from_the_files(keywords):
     ("n_relevant", "n_labels", "n_samples"),
     [(1, 2, 2), (1, 500, 3000), (1000, 2, 1200), (1000, 500, 500), (10, 10, 60_000)],
 )
+@pytest.mark.slow
 def test_labels_at_the_extremes(strategy, sampling, n_relevant, n_labels, n_samples):
     sizes = {"n_relevant": n_relevant, "n_labels": n_labels, "n_samples": n_samples}
     check({"strategy": strategy, "sampling": sampling, "seed": 1, **sizes})

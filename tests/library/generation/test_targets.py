@@ -30,6 +30,7 @@ def expect_profile(labels, cardinality, mean_ir):
 @pytest.mark.parametrize("profile", PROFILES)
 @pytest.mark.parametrize(("strategy", "sampling"), METHODS)
 @pytest.mark.parametrize("n_relevant", [2, 7, 20, 50])
+@pytest.mark.slow
 def test_real_profiles_are_met_by_true_shapes(profile, strategy, sampling, n_relevant):
     n_labels, cardinality, mean_ir = PROFILES[profile]
     sizes = {"n_relevant": n_relevant, "n_labels": n_labels, "n_samples": 50_000}
@@ -82,6 +83,7 @@ def test_radius_bounds_do_not_go_with_targets():
         generate("hypercubes", mean_ir=2, min_radius=0.1, max_radius=0.8, **SIZES)
 
 
+@pytest.mark.slow
 def test_a_target_out_of_reach_gets_a_range_that_can_be_met(tmp_path):
     with pytest.raises(InputError, match="cardinality can be from 1 to 6"):
         generate("hypercubes", cardinality=7, **SIZES)
@@ -95,6 +97,7 @@ def test_a_target_out_of_reach_gets_a_range_that_can_be_met(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["emotions", "yeast", "medical"])
+@pytest.mark.slow
 def test_like_a_real_data_set(name):
     path = needs.reference_data(f"mulan/{name}-train.arff")
     real, made = mldatagen.load(path), generate("hyperspheres", like=path, n_irrelevant=2, seed=1)

@@ -52,6 +52,7 @@ def test_each_set_is_listed_and_can_be_made_alone(tmp_path, capsys):
         mldatagen.generate(from_=path)
 
 
+@pytest.mark.slow
 def test_processes_and_the_manifest_give_the_same_bytes(tmp_path, monkeypatch):
     one = mldatagen.sweep(tmp_path / "one", threads=1, repetitions=40, **GRID)
     monkeypatch.setattr(running, "_SECONDS_WORTH_PROCESSES", 0)
@@ -107,6 +108,7 @@ def test_lists_as_people_type_them(typed, values):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_sweep_leaves_no_file(changes, words, tmp_path):
     with pytest.raises(InputError, match=words):
         mldatagen.sweep(tmp_path, **GRID | changes)

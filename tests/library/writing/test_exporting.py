@@ -61,6 +61,7 @@ def test_log_gives_each_shape_then_the_statistics(tmp_path):
 
 
 @pytest.mark.parametrize("name", AWKWARD_NAMES)
+@pytest.mark.slow
 def test_weka_and_liac_arff_read_any_name(name, tmp_path):
     with zipfile.ZipFile(export(tmp_path, name=name)) as opened:
         for file_name in opened.namelist():
