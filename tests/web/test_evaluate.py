@@ -135,7 +135,7 @@ def test_a_large_upload_is_refused_unread(client, settings):
 
 def test_nobody_else_sees_an_upload_or_its_results(upload, finished):
     data, stranger = upload(), Client()
-    evaluation = finished("/evaluate", plan(data))
+    evaluation = finished("/evaluate", plan(data, finished()))
     for job in (data, evaluation):
         for path in ("", "status", "download", "frequencies.svg", "results.csv"):
             assert stranger.get(job.get_absolute_url() + path).status_code == 404

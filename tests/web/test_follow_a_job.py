@@ -28,9 +28,10 @@ def test_a_job_waits_then_offers_its_zip(submit, work, get, download):
 def test_the_page_shows_the_log_of_the_zip(finished, get, download):
     job = finished()
     page, manifest = get(job).text.replace(",", "."), manifest_of(download(job))
-    for center, radius in zip(manifest["centers"], manifest["radii"], strict=True):
+    shapes = zip(manifest["centers"], manifest["radii"], manifest["balance"], strict=True)
+    for center, radius, points in shapes:
         assert "; ".join(f"{value:.6f}" for value in center) in page
-        assert f"{radius:.7f}" in page
+        assert f"{radius:.7f}</td><td>{points}</td>" in page
     assert f"{manifest['statistics'][1]['cardinality']:.4f}" in page
 
 

@@ -16,6 +16,7 @@ from mldatagen.evaluation.protocols import ProtocolRule
 from mldatagen.evaluation.scores import Score, tables
 from mldatagen.messages.language import ENGLISH
 from mldatagen.reports.score_files import scores_csv, scores_latex
+from mldatagen.support.csv_text import csv_text
 from tests import needs
 
 DATA = generate("hypercubes", n_relevant=3, n_labels=5, n_samples=601, noise=0.2, seed=4)
@@ -172,3 +173,8 @@ def test_latex_puts_the_winner_in_bold():
     text = scores_latex(scores, ENGLISH)
     assert r"a & \textbf{0.100} & 0.100" in text
     assert r"b & 0.200 & \textbf{0.200}" in text
+
+
+@pytest.mark.parametrize("start", "=+-@")
+def test_no_name_starts_a_formula(start):
+    assert csv_text([[f"{start}1", -1]]) == f"'{start}1,-1\n"

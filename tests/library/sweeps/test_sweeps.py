@@ -10,8 +10,11 @@ import pytest
 import mldatagen
 from mldatagen import InputError
 from mldatagen.cli.main import main
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.scores import Score
 from mldatagen.sweeps import running
 from mldatagen.sweeps.grid import read_sweep
+from mldatagen.sweeps.summary import Summary
 from tests.archives import manifest_of, member
 
 GRID = {
@@ -113,3 +116,13 @@ def test_a_bad_sweep_leaves_no_file(changes, words, tmp_path):
     with pytest.raises(InputError, match=words):
         mldatagen.sweep(tmp_path, **GRID | changes)
     assert not list(tmp_path.iterdir())
+
+
+def test_error_bars_are_the_sample_deviation_over_the_repetitions():
+    grid = read_sweep(GRID | {"n_relevant": 2, "repetitions": 2, "learners": "prior", "noise": 0})
+    summary = Summary(grid)
+    for index, mean in enumerate([0.25, 0.75]):
+        summary.add(
+            grid.data_set(index), {}, [Score("", "prior", name, mean, 0) for name in MEASURES]
+        )
+    assert summary.curves()["points"]["recall"] == [[[0, 0.5, pytest.approx(0.125**0.5)]]]

@@ -4,6 +4,7 @@ import io
 import re
 import subprocess
 import zipfile
+from collections import Counter
 from xml.etree import ElementTree
 
 import arff
@@ -135,3 +136,13 @@ def test_the_disk_estimate_covers_the_zip_without_much_excess(name, sizes, tmp_p
     given = SMALL | {"strategy": "hypercubes", "n_samples": 4000, "formats": name} | sizes
     size = mldatagen.export(tmp_path, **given).stat().st_size
     assert size <= bytes_to_write(*read_request(given)) <= 8 * size
+
+
+def test_the_log_counts_each_label_and_label_set(tmp_path):
+    archive = export(tmp_path, noise=0)
+    log, labels = member(archive, "log.txt"), check_labels(archive)
+    frequencies = [float(text) for text in re.findall(r"  y\d: (\S+)", log)]
+    assert frequencies == pytest.approx(labels.mean(axis=0))
+    sets = Counter(", ".join(f"y{j + 1}" for j in np.flatnonzero(row)) for row in labels)
+    repeated = {names: str(rows) for names, rows in sets.items() if rows > 1}
+    assert dict(re.findall(r"\{(.*)\}: (\d+)", log)) == repeated
