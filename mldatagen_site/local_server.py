@@ -1,7 +1,10 @@
 """Serve the whole site from one process: web pages, a Celery worker and its broker."""
 
 import argparse
+import io
 import os
+import socket
+import sys
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -23,6 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         stop("--port must be between 0 and 65535.")
     if options.data_dir:
         os.environ["MLDATAGEN_DATA_DIR"] = options.data_dir
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes redirected output in a code page that may not spell the data folder.
+        sys.stdout.reconfigure(errors="backslashreplace")
     serve(options.host, options.port)
 
 
@@ -49,13 +55,32 @@ def _listen(application: object, host: str, port: int) -> Any:
     try:
         return waitress.create_server(
             application,
-            host="127.0.0.1" if host == "localhost" else host,
-            port=port,
+            sockets=[_bind("127.0.0.1" if host == "localhost" else host.strip("[]"), port)],
             threads=8,
             clear_untrusted_proxy_headers=False,  # The settings say which proxies to trust.
         )
     except (OSError, ValueError) as error:
         stop(f"Cannot listen on {host}:{port}: {error}. Try another --port or --host.")
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Open the listening socket, or raise OSError if the port is busy.
+
+    Waitress would bind with SO_REUSEADDR, which on Windows lets two servers share a port.
+    """
+    # Windows and macOS also let us bind loopback while another program listens on all addresses.
+    if host in _LOOPBACK and _is_listening(host, port):
+        raise OSError("another program is using this port")
+    family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    return socket.create_server(address, family=family)
+
+
+def _is_listening(host: str, port: int) -> bool:
+    try:
+        with socket.create_connection((host, port), timeout=0.2):
+            return True
+    except OSError:
+        return False
 
 
 def _work_beside(server: Any) -> None:

@@ -1,13 +1,17 @@
+import socket
 import subprocess
 import urllib.error
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from mldatagen_site import local_server
 from tests.archives import check_labels
-from tests.processes import ROOT, Visitor, free_port
+from tests.processes import ROOT, Visitor, free_port, wait_for
 
 
+@pytest.mark.slow
 def test_defaults_are_safe_and_a_restart_loses_nothing(processes):
     server = processes.local_server(port := free_port())
     visitor = Visitor(port)
@@ -29,6 +33,7 @@ def test_defaults_are_safe_and_a_restart_loses_nothing(processes):
     assert secret_file.read_text() == secret
 
 
+@pytest.mark.slow
 def test_a_taken_port_or_data_folder_gets_one_line(processes):
     processes.local_server(port := free_port())
     clashes = {
@@ -46,6 +51,50 @@ def test_a_taken_port_or_data_folder_gets_one_line(processes):
         assert (words in line, done.returncode) == (True, 2)
 
 
+class SharingSocket(socket.socket):
+    """On Linux, SO_REUSEPORT shares a busy port, as SO_REUSEADDR does on Windows."""
+
+    def setsockopt(self, level, option, value):
+        if (level, option) == (socket.SOL_SOCKET, socket.SO_REUSEADDR):
+            option = socket.SO_REUSEPORT
+        super().setsockopt(level, option, value)
+
+
+@pytest.mark.parametrize("answers", [True, False])
+def test_a_busy_port_is_reported_under_the_rules_of_windows(answers, monkeypatch, capsys):
+    monkeypatch.setattr(socket, "socket", SharingSocket)
+    monkeypatch.setattr(socket, "os", SimpleNamespace(name="nt"))
+    with socket.socket() as other:
+        other.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        other.bind(("127.0.0.1", 0))
+        if answers:
+            other.listen()
+        with pytest.raises(SystemExit):
+            local_server._listen(object(), *other.getsockname())
+    assert "Cannot listen on 127.0.0.1" in capsys.readouterr().err
+
+
+def test_a_busy_port_is_reported_even_if_it_can_be_bound(monkeypatch, capsys):
+    """On Windows and macOS it can, when the other program listens on all addresses."""
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        bind = socket.socket.bind
+        monkeypatch.setattr(socket.socket, "bind", lambda self, _: bind(self, ("127.0.0.1", 0)))
+        with pytest.raises(SystemExit):
+            local_server._listen(object(), *other.getsockname())
+    assert "another program is using this port" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_the_address_is_printed_when_the_code_page_cannot_spell_the_data_folder(processes):
+    processes.environment["PYTHONIOENCODING"] = "cp1252"
+    processes.environment["MLDATAGEN_DATA_DIR"] = str(processes.folder / "α")
+    processes.local_server(port := free_port())
+    wait_for(lambda: "Mldatagen is at" in processes.log.read_text(), seconds=20)
+    last_line = processes.log.read_text().splitlines()[-1]
+    assert last_line.startswith(f"Mldatagen is at http://127.0.0.1:{port}/")
+
+
+@pytest.mark.slow
 def test_runserver_has_a_worker_too(processes):
     port = free_port()
     processes.start_server("python", ROOT / "manage.py", "runserver", port, port=port)
