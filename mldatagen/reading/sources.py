@@ -1,5 +1,6 @@
 """A file's bytes with its name, and the bounds on what reading it may take."""
 
+import logging
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,11 @@ from bs4 import UnicodeDammit
 
 from mldatagen.messages.problems import excerpt, in_file, input_error
 from mldatagen.support.machine import available_memory
+
+# Latin-1 accepts any bytes, so no character detector that happens to be installed is ever asked.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+# Beautiful Soup warns of replaced characters when a file is merely empty.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Source:
         return Path(self.name).stem
 
     def lines(self) -> list[str]:
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        text = UnicodeDammit(self.data, user_encodings=_ENCODINGS).unicode_markup or ""
         if "\0" in text:
             raise input_error("unknown_format")
         return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
