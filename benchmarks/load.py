@@ -6,6 +6,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain, cycle, islice
 
 import mldatagen
 from benchmarks.timing import duration, seconds
@@ -14,7 +15,13 @@ from tests.processes import REPORT_FORM, Processes, Visitor, wait_for
 from tests.servers import Stack
 
 CLIENTS, JOBS = 50, 1000
-SECONDS_BETWEEN_KILLS = 4
+SECONDS_BETWEEN_KILLS = SECONDS_BEFORE_CANCELLING = 4
+LARGEST = [
+    {"n_samples": 29 * 10**6},
+    {"n_samples": 10**6, "noise": 0, "learners": "prior"},
+    {"n_samples": 28_000, "noise": 0, "learners": "kelm"},
+    {"n_samples": 500_000, "noise": 0, "learners": "brknn"},
+]
 
 
 def start_workers(stack, visitor, count):
@@ -83,8 +90,49 @@ def latency(stack, visitor):
     print(f"Pages during a huge job: median {duration(middle)}, p99 {duration(worst)}")
 
 
+def beside_a_hog(stack, visitor):
+    """One visitor starts the largest jobs allowed, and cancels each after a few seconds."""
+    start_workers(stack, visitor, 1)
+    over, hog, started = threading.Event(), Visitor(stack.port), []
+
+    def be_a_hog():
+        for form in islice(cycle(LARGEST), 100):
+            job = hog.submit(**form)
+            if "learners" in form:
+                hog.post(job + "cancel")
+                job = hog.post("/evaluate", datasets=job.split("/")[2], learners=form["learners"])
+            assert job.startswith("/jobs/"), "the evaluation was refused"
+            over.wait(SECONDS_BEFORE_CANCELLING)
+            started.append(hog.status(job)["state"] == "running")
+            hog.post(job + "cancel")
+            if over.is_set():
+                return
+
+    def be_a_client(n_samples):
+        client, waits, pages = Visitor(stack.port), [], []
+        while not over.is_set():
+            waits.append(seconds(lambda: client.archive(client.submit(n_samples=n_samples))))
+            pages += [seconds(partial(client.page, "/")) for _ in range(10)]
+            over.wait(0.5)
+        return waits, pages
+
+    sizes = [1000, 1000, 1000, 200_000]
+    with ThreadPoolExecutor(1 + len(sizes)) as pool:
+        hogging, clients = pool.submit(be_a_hog), pool.map(be_a_client, sizes)
+        over.wait(40)
+        over.set()
+        hogging.result()
+        waits, pages = zip(*clients, strict=True)
+    print(f"Beside a visitor who started and cancelled {sum(started)} of the largest jobs:")
+    for n_samples, times in ((1000, [*chain(*waits[:-1])]), (sizes[-1], waits[-1])):
+        middle, worst = duration(statistics.median(times)), duration(max(times))
+        print(f"  all {len(times)} jobs of {n_samples:,} rows done: median {middle}, worst {worst}")
+    print(f"  pages: p99 {duration(statistics.quantiles(chain(*pages), n=100)[-1])}")
+
+
 def run(scratch):
-    experiments = [survive_kills, *(partial(throughput, n_workers=n) for n in (1, 2)), latency]
+    backlogs = (partial(throughput, n_workers=n) for n in (1, 2))
+    experiments = [survive_kills, *backlogs, latency, beside_a_hog]
     room = {"MLDATAGEN_JOBS_PER_BROWSER": str(JOBS), "MLDATAGEN_JOBS_PER_ADDRESS": str(JOBS)}
     for number, experiment in enumerate(experiments):
         (folder := scratch / str(number)).mkdir()

@@ -37,7 +37,37 @@ SITE_MESSAGES = {
         "Your network has {limit} jobs waiting or running, which is the limit. Try again shortly."
     ),
     "queue_full": translatable("The queue is at its limit of {limit} jobs. Try again shortly."),
-    "past_disk_budget": translatable("This may take {value} MB of disk; this site has {limit} MB."),
+    "too_slow": translatable(
+        "This would take about {value} seconds, and this site stops a job after {limit}. Reduce "
+        "the rows, features, data sets, noise levels, folds or learners, or use the command line."
+    ),
+    "past_disk_budget": translatable(
+        "This may take {value} MB of disk; this site allows a visitor {limit} MB."
+    ),
+    "own_disk_full": translatable(
+        "Your waiting and recent jobs leave too little of your {limit} MB of disk. "
+        "Delete or cancel one, or try again later."
+    ),
+    "address_disk_full": translatable(
+        "Recent jobs fill your network's {limit} MB of disk. Try again later, or delete a job."
+    ),
+    "upload_past_share": translatable(
+        "Storing this takes {value} MB, and this site keeps {limit} MB of uploads for a browser."
+    ),
+    "own_uploads_full": translatable(
+        "This would take your uploads past their limit of {limit} MB. Delete one first. "
+        "The largest are: {names}."
+    ),
+    "address_uploads_full": translatable(
+        "This would take your network's uploads past their limit of {limit} MB. Delete one first."
+    ),
+    "uploads_full": translatable(
+        "This site's {limit} MB for uploads is full. Delete one of yours, or tell its operator."
+    ),
+    "past_memory_limit": translatable(
+        "The job was stopped at this site's limit of {limit} MB of memory. Use fewer rows or "
+        "features, or the command line."
+    ),
     "disk_booked": translatable(
         "Recent jobs fill this site's {limit} MB of disk. Try again later, or delete a job."
     ),

@@ -1,5 +1,6 @@
 """The table of jobs is the queue. Celery only wakes a worker, which then reads the table."""
 
+import json
 import secrets
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from generator.jobs.kinds import JobKind, job_kinds
+from mldatagen.support.types import Json
 
 
 def new_job_id() -> str:
@@ -30,7 +32,19 @@ class State(models.TextChoices):
 
 ACTIVE = (State.QUEUED, State.RUNNING)
 # Failures that may not recur. Any other follows from the parameters, so a new run is pointless.
-_TRANSIENT_FAILURES = ("disk_full", "kept_dying", "out_of_memory", "out_of_time", "unexpected")
+_TRANSIENT_FAILURES = (
+    *("disk_full", "kept_dying", "out_of_memory", "out_of_time", "past_memory_limit", "unexpected"),
+    *("own_uploads_full", "address_uploads_full", "uploads_full"),
+)
+_BYTES_OF_OTHER_COLUMNS = 1000
+
+
+def json_size(value: Json) -> int:
+    return len(json.dumps(value))
+
+
+def row_size(parameters: Json) -> int:
+    return json_size(parameters) + _BYTES_OF_OTHER_COLUMNS
 
 
 class Job(models.Model):
@@ -40,11 +54,14 @@ class Job(models.Model):
     parameters = models.JSONField()
     language = models.CharField(max_length=10)
     created_at = models.DateTimeField(default=timezone.now)
-    # Hashes of the browser's cookie, of its network address, and of one submission of a form.
+    # Hashes of the cookie of the browser that made it, of the cookie and the network address of
+    # whoever last queued it, and of one submission of a form.
     owner = models.CharField(max_length=64, db_index=True)
+    requester = models.CharField(max_length=64, default="")
     client = models.CharField(max_length=64)
     click = models.CharField(max_length=64, null=True, blank=True, unique=True)
     private = models.BooleanField(default=False)  # For its owner only: it holds uploaded data.
+    permanent = models.BooleanField(default=False)  # It cannot be made again, so is never evicted.
     # For scheduling: the time on one core, and the most disk space that the job may take.
     estimated_seconds = models.FloatField()
     disk_needed = models.BigIntegerField(default=0)
@@ -69,6 +86,27 @@ class Job(models.Model):
     file_name = models.CharField(max_length=60, default="")
     file_size = models.BigIntegerField(default=0, db_index=True)
     result = models.JSONField(default=dict)
+
+    # For the disk budgets, in bytes. A finished job's `result_size` is 0 once its result is
+    # evicted.
+    input_size = models.BigIntegerField(default=0)
+    row_size = models.BigIntegerField(default=0)
+    result_size = models.BigIntegerField(default=0)
+    disk_used = models.BigIntegerField(default=0)  # By the running attempt.
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["client", "heartbeat_at"], name="served_client"),
+            models.Index(fields=["requester", "heartbeat_at"], name="served_requester"),
+            # It holds all that the budgets add up, so that they never read the large rows.
+            models.Index(
+                fields=[
+                    *("permanent", "finished_at", "client"),
+                    *("file_size", "input_size", "row_size", "result_size"),
+                ],
+                name="stored_bytes",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"
@@ -102,14 +140,20 @@ class Job(models.Model):
             return False
 
     @property
-    def file_was_removed(self) -> bool:
-        return self.state == State.DONE and self.disk_needed > 0 and not self.has_file
+    def has_result(self) -> bool:
+        return self.state == State.DONE and self.result_size > 0
+
+    @property
+    def was_evicted(self) -> bool:
+        """Whether it finished, but its file or its result has since been removed."""
+        lost_file = self.disk_needed > 0 and not self.has_file
+        return self.state == State.DONE and (lost_file or not self.has_result)
 
     @property
     def can_run_again(self) -> bool:
         if self.state == State.FAILED:
             return all(problem["code"] in _TRANSIENT_FAILURES for problem in self.problems)
-        return self.state == State.CANCELLED or (self.file_was_removed and self.traits.reproducible)
+        return self.state == State.CANCELLED or (self.was_evicted and self.traits.reproducible)
 
 
 class Worker(models.Model):

@@ -1,6 +1,7 @@
 import logging
 
 from celery import shared_task
+from django.db import close_old_connections
 from kombu.exceptions import OperationalError
 
 from generator.jobs import children, claiming, running
@@ -11,6 +12,7 @@ logger = logging.getLogger(__name__)
 @shared_task  # type: ignore[untyped-decorator]
 def work() -> None:
     """Run waiting jobs until none is left for this worker. A spare message finds none."""
+    close_old_connections()  # The database may have restarted since this thread last used it.
     while job := claiming.claim_next(claiming.this_worker()):
         running.run(job)
         if job.n_children or job.parent_id:

@@ -1,4 +1,4 @@
-"""Serve the whole site from one process: web pages, a Celery worker and its broker."""
+"""Serve the whole site with one command: web pages, a Celery worker and its broker."""
 
 import argparse
 import io
@@ -102,9 +102,7 @@ def _work_beside(server: Any) -> None:
         print(f"Mldatagen is at {address}  (data in {settings.DATA_DIR})", flush=True)
 
     signals.worker_ready.connect(open_for_business)
-    app.Worker(
-        pool="threads", quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
-    ).start()
+    app.Worker(quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True).start()
 
 
 if __name__ == "__main__":

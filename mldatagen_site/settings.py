@@ -4,6 +4,7 @@ from pathlib import Path
 
 import dj_database_url
 
+from mldatagen.inputs.rules import Count, Share
 from mldatagen.support.machine import available_cores
 from mldatagen_site import environment as env
 
@@ -15,6 +16,7 @@ DATA_DIR = env.writable_folder(
     env.variable("MLDATAGEN_DATA_DIR", Path("mldatagen-data"), Path).expanduser().absolute()
 )
 JOB_FILES_DIR = env.writable_folder(DATA_DIR / "jobs")
+FILE_UPLOAD_TEMP_DIR = env.writable_folder(DATA_DIR / "incoming")
 
 MAX_SAMPLES = env.count("MAX_SAMPLES", 100_000_000)
 MAX_FEATURES = env.count("MAX_FEATURES", 20_000)
@@ -30,6 +32,10 @@ JOBS_PER_BROWSER = env.count("JOBS_PER_BROWSER", 10)
 JOBS_PER_ADDRESS = env.count("JOBS_PER_ADDRESS", 400)
 MAX_QUEUE = env.count("MAX_QUEUE", 2000)
 DISK_MB = env.count("DISK_MB", 20_000)
+DISK_SHARE = env.variable("MLDATAGEN_DISK_SHARE", 0.5, Share(0.001, 1).read)
+UPLOADS_MB = env.count("UPLOADS_MB", 5_000)
+UPLOADS_PER_BROWSER_MB = env.count("UPLOADS_PER_BROWSER_MB", 1_000)
+UPLOAD_KEEP_DAYS = env.variable("MLDATAGEN_UPLOAD_KEEP_DAYS", 0, Count(0, 36_500).read)
 KEEP_MINUTES = env.count("KEEP_MINUTES", 60, least=0)
 LEASE_SECONDS = env.count("LEASE_SECONDS", 20, least=2)
 
@@ -124,8 +130,8 @@ CELERY_BROKER_URL = env.variable(
     "MLDATAGEN_BROKER_URL", EMBEDDED_BROKER, env.url_reader(str, "redis", "rediss")
 )
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_CONCURRENCY = LANES + 1  # One slot is never held by a long job.
-CELERY_WORKER_POOL_START_METHOD = "spawn"  # Forking a process with threads can hang the child.
+CELERY_WORKER_POOL = "threads"  # They only supervise: the work runs in job processes.
+CELERY_WORKER_CONCURRENCY = LANES + 2  # The machine's lanes, the quick lane, and instant jobs.
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -16,7 +16,7 @@ from generator.api.description import description
 from generator.jobs import submitting
 from generator.jobs.kinds import Api
 from generator.messages import SiteProblem, site_error
-from generator.models import Job, State
+from generator.models import Job
 from generator.pages import job_views
 from generator.pages.finding import find_job
 from generator.visitors import visitor_of
@@ -26,7 +26,18 @@ from mldatagen.support.types import Json
 Endpoint = Callable[..., HttpResponseBase]
 
 _STATUSES = {
-    **dict.fromkeys(["browser_busy", "address_busy", "queue_full", "disk_booked"], 429),
+    **dict.fromkeys(["browser_busy", "address_busy", "queue_full"], 429),
+    **dict.fromkeys(
+        [
+            "disk_booked",
+            "own_disk_full",
+            "address_disk_full",
+            "own_uploads_full",
+            "address_uploads_full",
+            "uploads_full",
+        ],
+        429,
+    ),
     "no_such_job": 404,
     "nothing_to_download": 409,
     "not_stored": 503,
@@ -74,13 +85,13 @@ def _describe(request: HttpRequest, job: Job) -> Json:
         "url": url("api_job"),
         "page": url("job"),
         "download": url("api_download") if _can_download(job) else None,
-        **(job.traits.api_results(job) if job.state == State.DONE else {}),
+        **(job.traits.api_results(job) if job.has_result else {}),
     }
 
 
 def _can_download(job: Job) -> bool:
     api = job.traits.api
-    return api is not None and job.state == State.DONE and (bool(api.document) or job.has_file)
+    return api is not None and job.has_result and (bool(api.document) or job.has_file)
 
 
 def _json_object(request: HttpRequest) -> Json:

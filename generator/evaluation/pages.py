@@ -89,7 +89,7 @@ def page_context(job: Job) -> Json:
         (data, str(plan.protocol_for(source_of(data).size(data).n_train)))
         for data in data_jobs_of(job)
     ]
-    found = tables(_scores(job)) if job.state == State.DONE else []
+    found = tables(_scores(job)) if job.has_result else []
     return {
         "plan": plan,
         "protocols": protocols,

@@ -6,7 +6,8 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import QuerySet
 
-from generator.jobs.kinds import DataSource, JobContext, JobRequest, kind_names
+from generator.jobs.admission import job_memory
+from generator.jobs.kinds import DataSource, JobContext, JobOutcome, JobRequest, kind_names
 from generator.messages import site_error
 from generator.models import Job, could_be_job_id
 from mldatagen.data.size import DataSize
@@ -64,7 +65,7 @@ def prepare(job_ids: Sequence[str], visible: QuerySet[Job], given: Json) -> JobR
     sizes = [source_of(job).size(job) for job in jobs]
     for size in sizes:
         check_data_fits(size)
-        plan.check(size, settings.MEMORY_MB * 10**6)
+        plan.check(size, job_memory())
     if (rows := len(plan.learners) * sum(size.n_copies for size in sizes)) > MAX_RESULT_ROWS:
         raise site_error("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
     names = _distinct_titles(jobs)
@@ -78,6 +79,7 @@ def prepare(job_ids: Sequence[str], visible: QuerySet[Job], given: Json) -> JobR
         {"datasets": datasets, "plan": plan.as_json()},
         estimated_seconds=sum(map(plan.estimate_seconds, sizes)),
         private=any(job.private for job in jobs),
+        permanent=any(job.permanent for job in jobs),
     )
 
 
@@ -111,9 +113,9 @@ def check_data_fits(size: DataSize) -> None:
         raise site_error("too_large_to_evaluate", name=size.name, value=values, limit=limit)
 
 
-def run(job: Job, context: JobContext) -> Json:
+def run(job: Job, context: JobContext) -> JobOutcome:
     jobs, plan = data_jobs_of(job), read_plan(job.parameters["plan"])
     datasets = ((data.title, source_of(data).load(data, context.threads)) for data in jobs)
     with single_threaded_blas():
         scores = experiment.run(datasets, len(jobs), plan, context.threads, context.progress)
-    return {"scores": scores_as_json(scores)}
+    return JobOutcome({"scores": scores_as_json(scores)})

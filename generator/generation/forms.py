@@ -1,11 +1,9 @@
 """The report's form, and the one that repeats a manifest."""
 
-import io
 from dataclasses import replace
 from typing import ClassVar
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from generator.generation import work
@@ -20,6 +18,9 @@ from mldatagen.writing.output import EXPORT_FIELDS
 
 # The original tool's form requires these, although the library has defaults for them.
 _REQUIRED_IN_THE_FORM = {"n_irrelevant": 0, "n_redundant": 0}
+
+# This is read in the web process. It covers the parameters, which come first in a manifest.
+_MANIFEST_BYTES_READ = 4 << 20
 
 
 class GenerationForm(JobForm):
@@ -50,7 +51,7 @@ class RegenerationForm(JobForm):
     def prepare(self, given: Json) -> JobRequest:
         if given["manifest"] is None:
             raise input_error("required", "manifest")
-        manifest = read_manifest(io.BytesIO(given["manifest"].data), settings.UNPACKED_MB * 10**6)
+        manifest = read_manifest(given["manifest"], _MANIFEST_BYTES_READ)
         return work.prepare(recorded_request(manifest, EXPORT_FIELDS))
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from generator.generation.forms import GenerationForm, RegenerationForm, form_query
 from generator.messages import current_language
-from generator.models import Job, State
+from generator.models import Job
 from generator.pages import labels
 from generator.pages.finding import own_jobs
 from mldatagen.data.file_names import LOG_FILE, MANIFEST_FILE
@@ -30,6 +30,7 @@ from mldatagen.writing.log import log_text
 from mldatagen.writing.output import EXPORT_FIELDS, read_request
 
 RECENT_JOBS = 15
+_MAX_MANIFEST_BYTES_TRANSLATED = 10**6
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -91,7 +92,7 @@ def page_context(job: Job) -> Json:
         "command": command_line(job.parameters),
         "python": python_call(job.parameters),
     }
-    if job.state == State.DONE:
+    if job.has_result:
         targets = target_rows(job.parameters, job.result["statistics"][0], language)
         context |= {
             "model": strategy.describe(job.result, parameters, language),
@@ -108,5 +109,8 @@ def document(job: Job, name: str) -> str | None:
         return scatter(job.result["sketch"], current_language())
     if name == LOG_FILE and job.has_file:
         with zipfile.ZipFile(job.file) as archive:
+            # Writing a large log again would hold up other pages, so it keeps its first language.
+            if archive.getinfo(MANIFEST_FILE).file_size > _MAX_MANIFEST_BYTES_TRANSLATED:
+                return archive.read(LOG_FILE).decode()
             return log_text(json.loads(archive.read(MANIFEST_FILE)), current_language())
     return labels.document(job, name)

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from django.conf import settings
 
-from generator.jobs.kinds import JobContext, JobRequest
+from generator.jobs.admission import job_memory
+from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import current_language, site_error
 from generator.models import Job
 from mldatagen.data.dataset import Dataset
 from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.parameters import Parameters
 from mldatagen.messages.problems import Problems
-from mldatagen.support.types import Json
 from mldatagen.writing.estimates import bytes_to_write, seconds_to_write, values_written
 from mldatagen.writing.export import as_exported, write_archive
 from mldatagen.writing.formats import FORMATS
@@ -42,7 +42,7 @@ def check_limits(parameters: Parameters, output: Output) -> None:
     problems.raise_if_any()
     if (count := parameters.n_labels * parameters.n_relevant) > (limit := settings.MAX_COORDINATES):
         problems.add("too_many_coordinates", "n_labels", value=count, limit=limit)
-    memory = settings.MEMORY_MB * 10**6
+    memory = job_memory()
     for file_format in map(FORMATS.__getitem__, output.formats):
         if parameters.n_samples * (row_bytes := file_format.memory_per_row(parameters)) > memory:
             values = {"format": file_format.title, "limit": memory // row_bytes}
@@ -55,7 +55,7 @@ def check_values(count: int) -> None:
         raise site_error("too_many_cells", "n_samples", value=count, limit=settings.MAX_VALUES)
 
 
-def run(job: Job, context: JobContext) -> Json:
+def run(job: Job, context: JobContext) -> JobOutcome:
     parameters, output = read_request(job.parameters)
     blueprint = Blueprint(parameters, context.progress)
     with context.file.open("wb") as file:
@@ -68,7 +68,7 @@ def run(job: Job, context: JobContext) -> Json:
             progress=context.progress,
             language=current_language(),
         )
-    return {"statistics": manifest["statistics"], **blueprint.model.preview()}
+    return JobOutcome({"statistics": manifest["statistics"], **blueprint.model.preview()})
 
 
 def load(job: Job, threads: int) -> Dataset:

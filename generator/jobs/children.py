@@ -10,7 +10,8 @@ from generator.models import ACTIVE, Job, State
 
 
 def create(parent: Job) -> None:
-    shared = {name: getattr(parent, name) for name in ("kind", "title", "language", "created_at")}
+    inherited = ("kind", "title", "language", "created_at", "requester", "client")
+    shared = {name: getattr(parent, name) for name in inherited}
     shared |= {"parent": parent}
     Job.objects.bulk_create(
         Job(
@@ -24,8 +25,9 @@ def create(parent: Job) -> None:
 
 def remove(jobs: QuerySet[Job]) -> None:
     end(jobs.filter(state__in=ACTIVE), State.CANCELLED)  # Now no attempt can record a file.
-    for job in jobs.only("file_name"):
+    for job in jobs.only("file_name", "input_size"):
         files.discard(job)
+        files.discard_input(job)
     jobs.delete()
 
 

@@ -1,36 +1,35 @@
 """Which job a worker takes next, and with how many threads.
 
-A machine's cores are divided into lanes, shared by all its workers. A job with a lane uses that
-lane's cores. A long job waits for one; a quick job does without, on one thread.
+A job's estimated time decides the *lane* that it needs. A long job waits for one of the machine's
+lanes, which divide its cores among all its workers. A quick job may also use its worker's own lane,
+on one thread. An instant job needs no lane, and each worker keeps a slot free for those.
 """
 
-import os
 import secrets
 import socket
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from generator.models import Job, State, Worker
 
 INSTANT_SECONDS = 0.1
 QUICK_SECONDS = 5.0
-
-# The environment carries a worker's name to the processes of its pool.
-_NAME_VARIABLE = "_MLDATAGEN_WORKER"
-
-
-def name_this_worker() -> str:
-    os.environ[_NAME_VARIABLE] = f"{socket.gethostname()}-{secrets.token_hex(4)}"
-    return this_worker()
+# The processor time after which a job is no longer treated as instant, or as quick.
+INSTANT_OVERRUN_SECONDS = 1.0
+QUICK_OVERRUN_SECONDS = 7.5
 
 
+@cache
 def this_worker() -> str:
-    return os.environ[_NAME_VARIABLE]
+    return f"{socket.gethostname()}-{secrets.token_hex(4)}"
 
 
 @cache
@@ -40,14 +39,20 @@ def _machine() -> str:
     return boot_id.read_text().strip() if boot_id.exists() else socket.gethostname()
 
 
-def _free_lane() -> str | None:
-    lanes = {f"{_machine()}/{number}" for number in range(settings.LANES)}
-    taken = Job.objects.filter(lane__in=lanes).values_list("lane", flat=True)
-    return min(lanes.difference(taken), default=None)
+def _free_lane(worker: str) -> tuple[str | None, float]:
+    """The best lane that is free, and the longest estimate that it admits."""
+    lanes = {f"{_machine()}/{number}": sys.float_info.max for number in range(settings.LANES)}
+    lanes[worker] = QUICK_SECONDS
+    taken = set(Job.objects.filter(lane__in=lanes).values_list("lane", flat=True))
+    return next((each for each in lanes.items() if each[0] not in taken), (None, INSTANT_SECONDS))
+
+
+def _has_machine_lane(job: Job) -> bool:
+    return job.lane not in (None, job.worker)
 
 
 def threads_for(job: Job) -> int:
-    return int(settings.CORES // settings.LANES) if job.lane else 1
+    return int(settings.CORES // settings.LANES) if _has_machine_lane(job) else 1
 
 
 def claimable() -> QuerySet[Job]:
@@ -55,27 +60,53 @@ def claimable() -> QuerySet[Job]:
     return Job.objects.filter(~Exists(unfinished_children), state=State.QUEUED)
 
 
+def _in_fair_order(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Addresses take turns, as do the browsers at one address. The longest unserved is next."""
+
+    def last_served(column: str) -> Any:
+        served = Job.objects.filter(**{column: OuterRef(column)}, heartbeat_at__isnull=False)
+        latest = Subquery(served.order_by("-heartbeat_at").values("heartbeat_at")[:1])
+        return latest.asc(nulls_first=True)
+
+    ranked = jobs.alias(
+        child=Q(parent__isnull=False), slow=Q(estimated_seconds__gt=INSTANT_SECONDS)
+    )
+    return ranked.order_by(
+        last_served("client"), last_served("requester"), "child", "slow", "created_at"
+    )
+
+
 def claim_next(worker: str) -> Job | None:
     is_registered = Exists(Worker.objects.filter(name=worker))
     while True:
-        lane = _free_lane()
-        waiting = claimable().filter(is_registered)
-        if lane is None:
-            waiting = waiting.filter(estimated_seconds__lte=QUICK_SECONDS)
-        # Child jobs go last, so that other jobs can run between them.
-        ranked = waiting.alias(
-            child=Q(parent__isnull=False), slow=Q(estimated_seconds__gt=INSTANT_SECONDS)
-        )
-        job = ranked.order_by("child", "slow", "created_at").first()
+        lane, max_seconds = _free_lane(worker)
+        waiting = claimable().filter(is_registered, estimated_seconds__lte=max_seconds)
+        job = _in_fair_order(waiting).first()
         if job is None:
             return None
-        job.lane = lane if job.estimated_seconds > INSTANT_SECONDS else None
         unclaimed = waiting.filter(pk=job.pk, attempt=job.attempt)
-        job.attempt += 1
+        job.lane = lane if job.estimated_seconds > INSTANT_SECONDS else None
+        job.attempt, job.worker = job.attempt + 1, worker
         claim = {"attempt": job.attempt, "lane": job.lane, "worker": worker, "heartbeat_at": Now()}
-        try:
-            with transaction.atomic():
-                if unclaimed.update(state=State.RUNNING, **claim):
-                    return job
-        except IntegrityError:
-            continue  # Another worker took the lane first.
+        # An IntegrityError means that another thread or worker took the lane first.
+        with suppress(IntegrityError), transaction.atomic():
+            if unclaimed.update(state=State.RUNNING, **claim):
+                return job
+
+
+def keeps_its_slot(job: Job, current: QuerySet[Job], cpu_seconds: float) -> bool:
+    """If a job has far outrun its estimate, raise the estimate and move it to a fitting lane.
+
+    Return False if no such lane is free. The job must then make way, and wait for one.
+    """
+    allowed = QUICK_OVERRUN_SECONDS if job.lane else INSTANT_OVERRUN_SECONDS
+    if _has_machine_lane(job) or cpu_seconds <= allowed:
+        return True
+    current.update(estimated_seconds=cpu_seconds)
+    lane, max_seconds = _free_lane(job.worker)
+    if cpu_seconds <= max_seconds:
+        with suppress(IntegrityError), transaction.atomic():
+            current.update(lane=lane)
+            job.lane = lane
+            return True
+    return False

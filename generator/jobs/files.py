@@ -1,11 +1,20 @@
-"""Jobs' files. Each attempt writes its own, with a marker until the file is kept or removed."""
+"""Jobs' files. A file has a marker until the database says whether it is kept or removed."""
 
+import shutil
+import time
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from django.conf import settings
+from django.db.models import Q
 
 from generator.models import Job, State
-from mldatagen.support.atomic_write import atomic_write
+
+_INPUT_SUFFIX = ".input.zip"
+_SECONDS_FOR_A_STALLED_UPLOAD = 600
 
 
 def _markers() -> Path:
@@ -13,40 +22,95 @@ def _markers() -> Path:
 
 
 def file_of(job: Job) -> Path:
+    """The file that the job's current attempt writes."""
     return Path(settings.JOB_FILES_DIR, f"{job.id}.{job.attempt}.zip")
 
 
-def begin(file: Path) -> None:
+def input_of(job: Job) -> Path:
+    """The zip of the files that the user sent with the job."""
+    return Path(settings.JOB_FILES_DIR, job.id + _INPUT_SUFFIX)
+
+
+def mark(file: Path) -> None:
     _markers().mkdir(exist_ok=True)
     (_markers() / file.name).touch()
 
 
-def write(job: Job, content: bytes) -> None:
-    with atomic_write(file_of(job), replace=True) as file:
-        file.write(content)
+@contextmanager
+def storing_input(job: Job, inputs: Mapping[str, IO[bytes]]) -> Iterator[None]:
+    """Write the job's input, and keep it only if the job is saved inside the block."""
+    if not inputs:
+        yield
+        return
+    try:
+        mark(file := input_of(job))
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, content in inputs.items():
+                with archive.open(name, "w", force_zip64=True) as member:
+                    shutil.copyfileobj(content, member)
+        job.input_size = file.stat().st_size
+        yield
+    finally:
+        settle(input_of(job))
 
 
 def settle(file: Path) -> None:
     """Remove the file, unless its job has recorded it."""
-    if not Job.objects.filter(pk=file.name.partition(".")[0], file_name=file.name).exists():
+    recorded = Q(input_size__gt=0) if file.name.endswith(_INPUT_SUFFIX) else Q(file_name=file.name)
+    if not Job.objects.filter(recorded, pk=file.name.partition(".")[0]).exists():
         try:
             file.unlink(missing_ok=True)
         except PermissionError:
             # Windows cannot remove a file that is being downloaded, so we mark it for later.
-            begin(file)
+            mark(file)
             return
     (_markers() / file.name).unlink(missing_ok=True)
 
 
-def remove_abandoned() -> None:
-    """Settle the marked files that no running attempt is writing."""
-    marked = {Path(settings.JOB_FILES_DIR, marker.name) for marker in _markers().glob("*.zip")}
-    running = Job.objects.filter(state=State.RUNNING).only("attempt")
-    for file in marked.difference(map(file_of, running)):
-        settle(file)
-
-
 def discard(job: Job) -> None:
     if job.file_name:
+        mark_if_possible(job.file)
         Job.objects.filter(pk=job.pk, file_name=job.file_name).update(file_name="", file_size=0)
         settle(job.file)
+
+
+def discard_input(job: Job) -> None:
+    if job.input_size:
+        mark_if_possible(input_of(job))
+        Job.objects.filter(pk=job.pk).update(input_size=0)
+        settle(input_of(job))
+
+
+def mark_if_possible(file: Path) -> None:
+    with suppress(OSError):  # Removing files must work on a full disk too.
+        mark(file)
+
+
+def _age(file: Path) -> float:
+    try:
+        return time.time() - file.stat().st_mtime
+    except FileNotFoundError:
+        return 0
+
+
+def remove_abandoned() -> None:
+    """Remove what dead workers and web processes left behind."""
+    marked = list(_markers().glob("*.zip"))
+    running = {file_of(job).name for job in Job.objects.filter(state=State.RUNNING).only("attempt")}
+    for marker in marked:
+        being_stored = marker.name.endswith(_INPUT_SUFFIX) and _age(marker) < settings.LEASE_SECONDS
+        if marker.name not in running and not being_stored:
+            settle(Path(settings.JOB_FILES_DIR, marker.name))
+    for file in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        if _age(file) > _SECONDS_FOR_A_STALLED_UPLOAD:
+            with suppress(OSError):
+                file.unlink()
+
+
+def incoming_bytes() -> int:
+    """The size of the uploads that are still arriving, or whose web process died."""
+    total = 0
+    for file in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        with suppress(FileNotFoundError):
+            total += file.stat().st_size
+    return total

@@ -7,7 +7,8 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from generator.jobs import children, claiming, files, recovery
+from generator.jobs import children, claiming, files, recovery, storage
+from generator.jobs.process_pool import job_processes
 from generator.models import Job, State, Worker
 from generator.tasks import wake_workers
 
@@ -19,7 +20,7 @@ SECONDS_BETWEEN_ROUNDS = 1
 class Housekeeper(threading.Thread):
     def __init__(self, slots: int) -> None:
         super().__init__(daemon=True)
-        self._worker = claiming.name_this_worker()
+        self._worker = claiming.this_worker()
         self._slots = slots
         self._stopping = threading.Event()
 
@@ -32,6 +33,7 @@ class Housekeeper(threading.Thread):
                 connection.close()
             self._stopping.wait(SECONDS_BETWEEN_ROUNDS)
         recovery.release_jobs(self._worker)
+        job_processes.kill_all()
         connection.close()
 
     def stop(self) -> None:
@@ -41,10 +43,13 @@ class Housekeeper(threading.Thread):
             self.join(timeout=5)
 
     def _tidy_up(self) -> None:
+        job_processes.keep_one_ready()
         recovery.reclaim_abandoned(settings.LEASE_SECONDS)
         if not recovery.live_workers(settings.LEASE_SECONDS / 4).filter(name=self._worker).exists():
             Worker(self._worker, seen_at=Now()).save()
         files.remove_abandoned()
         children.update_parents()
+        storage.remove_expired_uploads()
+        storage.make_room()
         busy = Job.objects.filter(state=State.RUNNING, worker=self._worker).count()
         wake_workers(min(self._slots - busy, claiming.claimable().count()))

@@ -1,11 +1,11 @@
 """What a kind of job declares about itself. Other code asks these traits, and never its name."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -31,7 +31,16 @@ class JobRequest:
     disk_needed: int = 0
     n_children: int = 0
     private: bool = False
-    finished: tuple[Json, bytes] | None = None  # Its result and file, if no work is left.
+    permanent: bool = False  # It counts against the uploads' budget, and is never evicted.
+    inputs: Mapping[str, IO[bytes]] = field(default_factory=dict)  # Files to store for its run.
+
+
+@dataclass(frozen=True)
+class JobOutcome:
+    result: Json
+    # These replace the job's own, if running it has revealed more.
+    title: str = ""
+    parameters: Json | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class JobContext:
 
     file: Path  # What the attempt writes here becomes the job's file.
     threads: int
-    progress: Progress  # Raises an exception when the attempt should stop.
+    progress: Progress
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,7 @@ class JobKind:
 
     name: str
     urls: Sequence[URLPattern]
-    run: Callable[["Job", JobContext], Json] | None
+    run: Callable[["Job", JobContext], JobOutcome]
     summary: Callable[["Job"], str]
     page_context: Callable[["Job"], Json]
     # A figure or a table by its file name, or None if there is no such document.

@@ -20,14 +20,16 @@ def live_workers(seconds: float | None = None) -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=since)
 
 
+def retry_after_crash(jobs: QuerySet[Job]) -> None:
+    fail(
+        jobs.filter(crashes__gte=MAX_ATTEMPTS - 1), site_error("kept_dying", attempts=MAX_ATTEMPTS)
+    )
+    requeue(jobs.filter(crashes__lt=MAX_ATTEMPTS - 1), crashed=True)
+
+
 def reclaim_abandoned(lease_seconds: int) -> None:
     expiry = Now() - timedelta(seconds=lease_seconds)
-    abandoned = Job.objects.filter(state=State.RUNNING, heartbeat_at__lte=expiry)
-    last_attempt = MAX_ATTEMPTS - 1
-    fail(
-        abandoned.filter(crashes__gte=last_attempt), site_error("kept_dying", attempts=MAX_ATTEMPTS)
-    )
-    requeue(abandoned.filter(crashes__lt=last_attempt), crashed=True)
+    retry_after_crash(Job.objects.filter(state=State.RUNNING, heartbeat_at__lte=expiry))
     Worker.objects.filter(seen_at__lte=expiry).delete()
 
 

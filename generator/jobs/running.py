@@ -1,22 +1,22 @@
-"""One attempt at a job. It can change the job's row only while it is the current attempt."""
+"""One attempt at a job: a job process does the work, and the worker's thread supervises it.
 
-import errno
+An attempt can change the job's row only while it is the current attempt.
+"""
+
 import logging
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
+import psutil
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from django.utils import translation
 
-from generator.jobs import files
-from generator.jobs.claiming import threads_for
-from generator.jobs.kinds import JobContext
-from generator.jobs.transitions import fail, finish
+from generator.jobs import claiming, files, recovery
+from generator.jobs.job_process import explain
+from generator.jobs.kinds import JobOutcome
+from generator.jobs.process_pool import JobProcess, job_processes
+from generator.jobs.transitions import fail, finish, requeue
 from generator.messages import site_error
 from generator.models import Job, State
 from mldatagen.messages.problems import InputError
@@ -24,76 +24,85 @@ from mldatagen.messages.problems import InputError
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_BEATS = 0.25
+_SECONDS_BETWEEN_MEMORY_CHECKS = 0.02
 
 
 class Superseded(Exception):
-    """The job was cancelled, deleted, timed out or given to another attempt."""
+    """The job was cancelled, deleted, or put back in the queue."""
 
 
-class Heartbeat(threading.Thread):
-    def __init__(self, current: QuerySet[Job]) -> None:
-        super().__init__(daemon=True)
-        self._current = current
+class Crashed(Exception):
+    """The job's process died or lost the database, which need not be the job's fault."""
+
+
+class Supervisor:
+    def __init__(self, job: Job, current: QuerySet[Job], process: JobProcess) -> None:
+        self._job, self._current, self._process = job, current, process
         self._progress = 0.0
-        self.over = threading.Event()
+        self._started, self._cpu_before = time.monotonic(), process.cpu_seconds()
 
-    def report(self, done: int, total: int) -> None:
-        if self.over.is_set():
-            raise Superseded
-        self._progress = done / total
+    def run(self) -> JobOutcome | InputError:
+        """Return what the job itself answered. If this raises, the process must be killed."""
+        pipe, next_beat = self._process.pipe, self._started + SECONDS_BETWEEN_BEATS
+        pipe.send((self._job, files.file_of(self._job), claiming.threads_for(self._job)))
+        while True:
+            if pipe.poll(_SECONDS_BETWEEN_MEMORY_CHECKS):
+                if isinstance(message := pipe.recv(), JobOutcome | InputError):
+                    return message
+                if message is None:
+                    raise Crashed
+                self._progress = message
+            if self._process.memory() > settings.MEMORY_MB * 10**6:
+                raise site_error("past_memory_limit", limit=settings.MEMORY_MB)
+            if time.monotonic() > next_beat:
+                self._beat()
+                next_beat = time.monotonic() + SECONDS_BETWEEN_BEATS
 
-    def run(self) -> None:
-        started = time.monotonic()
-        while not self.over.wait(SECONDS_BETWEEN_BEATS):
-            try:
-                if (seconds := time.monotonic() - started) > settings.MAX_JOB_SECONDS:
-                    fail(self._current, site_error("out_of_time", limit=settings.MAX_JOB_SECONDS))
-                if not self._current.update(
-                    heartbeat_at=Now(), progress=self._progress, seconds=seconds
-                ):
-                    self.over.set()
-            except DatabaseError as error:
-                logger.warning("A heartbeat was lost: %s", error)
-                connection.close()
-        connection.close()
+    def _beat(self) -> None:
+        if (seconds := time.monotonic() - self._started) > settings.MAX_JOB_SECONDS:
+            raise site_error("out_of_time", limit=settings.MAX_JOB_SECONDS)
+        status = {"progress": self._progress, "seconds": seconds, "disk_used": self._disk_used()}
+        try:
+            if not self._current.update(heartbeat_at=Now(), **status):
+                raise Superseded
+            cpu_seconds = self._process.cpu_seconds() - self._cpu_before
+            if not claiming.keeps_its_slot(self._job, self._current, cpu_seconds):
+                requeue(self._current, crashed=False)
+                raise Superseded
+        except DatabaseError as error:
+            logger.warning("A heartbeat was lost: %s", error)
+            connection.close()
+
+    def _disk_used(self) -> int:
+        job, file = self._job, files.file_of(self._job)
+        # Temporary files have no name, so their size is inferred from the progress.
+        inferred = 0 if job.n_children else int(self._progress * job.disk_needed)
+        return max(inferred, file.stat().st_size if file.exists() else 0)
 
 
-@contextmanager
-def _heartbeat(current: QuerySet[Job]) -> Iterator[Heartbeat]:
-    heartbeat = Heartbeat(current)
-    heartbeat.start()
+def _attempt(job: Job, current: QuerySet[Job]) -> None:
+    file = files.file_of(job)
     try:
-        yield heartbeat
+        files.mark(file)
+        with job_processes.borrow() as process:
+            outcome = Supervisor(job, current, process).run()
+        if isinstance(outcome, InputError):
+            raise outcome
+        finish(current, outcome, file)
     finally:
-        heartbeat.over.set()
-        heartbeat.join()
+        files.settle(file)  # Before a failure is recorded: the database may need the room.
 
 
 def run(job: Job) -> None:
     current = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
-    file = files.file_of(job)
     try:
-        try:
-            files.begin(file)
-            with _heartbeat(current) as heartbeat, translation.override(job.language):
-                assert job.traits.run
-                result = job.traits.run(job, JobContext(file, threads_for(job), heartbeat.report))
-            finish(current, result, file)
-        finally:
-            files.settle(file)  # Before a failure is recorded: the database may need the room.
+        _attempt(job, current)
     except Superseded:
         pass
-    except DatabaseError:
-        raise  # The job is not at fault. Its lease runs out, and it runs again.
-    except Exception as error:
-        explanation = _explain(error)
-        if fail(current, explanation) and explanation is not error:
-            logger.exception("%s failed", job)
-
-
-def _explain(error: Exception) -> InputError:
-    if isinstance(error, InputError):
-        return error
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return site_error("disk_full")
-    return site_error("out_of_memory" if isinstance(error, MemoryError) else "unexpected")
+    except InputError as error:
+        fail(current, error)
+    except (Crashed, ConnectionError, EOFError, psutil.Error):
+        recovery.retry_after_crash(current)
+    except OSError as error:
+        logger.exception("%s failed", job)
+        fail(current, explain(error))

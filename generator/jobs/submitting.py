@@ -2,9 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import IO
 
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q
@@ -13,9 +14,9 @@ from django.utils import timezone, translation
 from generator.jobs import children, files
 from generator.jobs.admission import admit
 from generator.jobs.kinds import JobRequest
-from generator.jobs.transitions import end, finish
+from generator.jobs.transitions import end
 from generator.messages import site_error
-from generator.models import ACTIVE, Job, State
+from generator.models import ACTIVE, Job, State, row_size
 from generator.tasks import wake_workers
 from generator.visitors import Visitor
 
@@ -25,9 +26,9 @@ DOUBLE_CLICK = timedelta(seconds=5)
 
 
 @contextmanager
-def _queueing(job: Job) -> Iterator[None]:
+def _queueing(job: Job, inputs: Mapping[str, IO[bytes]]) -> Iterator[None]:
     try:
-        with transaction.atomic():
+        with files.storing_input(job, inputs), transaction.atomic():
             yield
     except (OperationalError, OSError) as error:
         logger.exception("A job could not be stored")
@@ -37,7 +38,7 @@ def _queueing(job: Job) -> Iterator[None]:
 
 
 def submit(job_request: JobRequest, visitor: Visitor, click: str | None = None) -> Job:
-    """Queue the job_request. Submissions that share a `click` within a moment are one job."""
+    """Queue a job. Submissions that share a `click` within a few seconds are one job."""
     job = Job(
         kind=job_request.kind,
         title=job_request.title,
@@ -46,13 +47,16 @@ def submit(job_request: JobRequest, visitor: Visitor, click: str | None = None) 
         disk_needed=job_request.disk_needed,
         n_children=job_request.n_children,
         private=job_request.private,
+        permanent=job_request.permanent,
+        row_size=row_size(job_request.parameters),
         owner=visitor.owner,
+        requester=visitor.owner,
         client=visitor.client,
         click=click,
         language=translation.get_language(),
     )
     try:
-        with _queueing(job):
+        with _queueing(job, job_request.inputs):
             if click:
                 same_click = Job.objects.filter(click=click)
                 long_ago = timezone.now() - DOUBLE_CLICK
@@ -62,26 +66,21 @@ def submit(job_request: JobRequest, visitor: Visitor, click: str | None = None) 
             admit(job)
             job.save(force_insert=True)
             children.create(job)
-            if job_request.finished:
-                result, content = job_request.finished
-                files.write(job, content)
-                finish(Job.objects.filter(pk=job.pk), result, files.file_of(job))
     except IntegrityError:
         return Job.objects.get(click=click)
     return job
 
 
 def run_again(job: Job, visitor: Visitor) -> None:
-    """Queue a job that has nothing to show. It keeps its address, and gives the same data."""
+    """Queue a job that has nothing to show. It counts against whoever asks, not its owner."""
     if job.can_run_again:
-        job.client = visitor.client
-        with _queueing(job):
+        job.client, job.requester = visitor.client, visitor.owner
+        with _queueing(job, {}):
             admit(job)
             files.discard(job)
             unchanged = Job.objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
-            if unchanged.update(
-                state=State.QUEUED, client=job.client, crashes=0, progress=0, problems=[]
-            ):
+            asker = {"client": job.client, "requester": job.requester}
+            if unchanged.update(state=State.QUEUED, crashes=0, progress=0, problems=[], **asker):
                 children.remove(Job.objects.filter(parent=job))
                 children.create(job)
 

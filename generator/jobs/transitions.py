@@ -5,13 +5,14 @@ from pathlib import Path
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
-from generator.models import Job, State
+from generator.jobs.kinds import JobOutcome
+from generator.models import Job, State, json_size, row_size
 from mldatagen.messages.problems import InputError
 from mldatagen.support.types import Json
 
 
 def end(jobs: QuerySet[Job], state: State, **outcome: object) -> int:
-    return jobs.update(state=state, lane=None, finished_at=Now(), **outcome)
+    return jobs.update(state=state, lane=None, disk_used=0, finished_at=Now(), **outcome)
 
 
 def fail(jobs: QuerySet[Job], error: InputError) -> int:
@@ -20,10 +21,16 @@ def fail(jobs: QuerySet[Job], error: InputError) -> int:
 
 def requeue(jobs: QuerySet[Job], *, crashed: bool) -> int:
     return jobs.update(
-        state=State.QUEUED, lane=None, progress=0, crashes=F("crashes") + int(crashed)
+        state=State.QUEUED, lane=None, disk_used=0, progress=0, crashes=F("crashes") + int(crashed)
     )
 
 
-def finish(jobs: QuerySet[Job], result: Json, file: Path) -> int:
-    stored = {"file_name": file.name, "file_size": file.stat().st_size} if file.exists() else {}
-    return end(jobs, State.DONE, result=result, progress=1, **stored)
+def finish(jobs: QuerySet[Job], outcome: JobOutcome, file: Path) -> int:
+    changes: Json = {"result": outcome.result, "result_size": json_size(outcome.result)}
+    if file.exists():
+        changes |= {"file_name": file.name, "file_size": file.stat().st_size}
+    if outcome.title:
+        changes["title"] = outcome.title
+    if outcome.parameters:
+        changes |= {"parameters": outcome.parameters, "row_size": row_size(outcome.parameters)}
+    return end(jobs, State.DONE, progress=1, **changes)

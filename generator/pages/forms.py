@@ -19,7 +19,6 @@ from mldatagen.inputs.fields import Field, Fields, omit, pick
 from mldatagen.inputs.rules import Choice, Count, MultipleChoice, Number, Rule, Seed, Switch, Text
 from mldatagen.inputs.typed_values import as_typed, is_blank
 from mldatagen.messages.problems import InputError, Problems
-from mldatagen.reading.sources import Source
 from mldatagen.support.types import Json
 
 
@@ -38,7 +37,7 @@ class RawField(forms.Field):
 
 
 class UploadField(forms.Field):
-    """A file, as the library's readers take it."""
+    """A file, which may be empty: the reader then says so."""
 
     def __init__(self, **options: Any) -> None:
         limit = {
@@ -47,8 +46,8 @@ class UploadField(forms.Field):
         }
         super().__init__(**{"required": False, "widget": forms.FileInput(limit), **options})
 
-    def clean(self, value: object) -> Source | None:
-        return Source(value.name or "", value.read()) if isinstance(value, UploadedFile) else None
+    def clean(self, value: object) -> object:
+        return value if isinstance(value, UploadedFile) else None
 
 
 class Menu(forms.Select):

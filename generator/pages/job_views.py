@@ -79,7 +79,7 @@ def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
 @require_safe
 def document(request: HttpRequest, job_id: str, name: str) -> HttpResponse:
     """A figure or a table, made from the job's result in the current language."""
-    job = find_job(request, job_id, state=State.DONE)
+    job = find_job(request, job_id, state=State.DONE, result_size__gt=0)
     media_type = _MEDIA_TYPES.get(extension := name.rpartition(".")[2])
     try:
         text = media_type and job.traits.document(job, name)

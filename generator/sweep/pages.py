@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from generator.evaluation.forms import plan_values
 from generator.messages import current_language
-from generator.models import Job, State
+from generator.models import Job
 from generator.pages.finding import find_job
 from generator.sweep.forms import SweepForm
 from mldatagen.data.statistics import STATISTIC_TITLES
@@ -38,7 +38,7 @@ def page_context(job: Job) -> Json:
     context: Json = {
         "parameters": show_values(given, omit(SWEEP_FIELDS, {"measure", "truth"}), language)
     }
-    if job.state == State.DONE:
+    if job.has_result:
         context["index"] = _index_table(job.result["index"], [*swept, "seed"], language)
         if curves := job.result["curves"]:
             context["plot"] = f"{given['measure']}.svg"

@@ -6,10 +6,10 @@ from django.conf import settings
 
 from generator.evaluation.work import check_data_fits
 from generator.generation.work import check_limits, check_values
-from generator.jobs.kinds import JobContext, JobRequest
+from generator.jobs.admission import job_memory
+from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import current_language, site_error
 from generator.models import Job
-from mldatagen.support.types import Json
 from mldatagen.sweeps.chunks import count_chunks, join_chunks, write_chunk
 from mldatagen.sweeps.grid import read_sweep
 from mldatagen.writing.estimates import bytes_to_write, planned_size, values_written
@@ -31,7 +31,7 @@ def prepare(given: Mapping[str, object]) -> JobRequest:
         rows = len(sweep) * len(sweep.plan.learners) * len(combinations[0].levels)
         if rows > MAX_RESULT_ROWS:
             raise site_error("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
-    sweep.check_plan(settings.MEMORY_MB * 10**6)
+    sweep.check_plan(job_memory())
     seconds = sweep.estimate_seconds()
     sizes = (bytes_to_write(each, output) + _BYTES_BESIDE_DATA for each in combinations)
     return JobRequest(
@@ -44,7 +44,7 @@ def prepare(given: Mapping[str, object]) -> JobRequest:
     )
 
 
-def run(job: Job, context: JobContext) -> Json:
+def run(job: Job, context: JobContext) -> JobOutcome:
     language = current_language()
     if parent := job.parent:
         sweep, index = read_sweep(parent.parameters["sweep"]), job.parameters["index"]
@@ -57,15 +57,13 @@ def run(job: Job, context: JobContext) -> Json:
             context.progress,
             language,
         )
-        return {}
+        return JobOutcome({})
 
     sweep = read_sweep(job.parameters["sweep"])
     children = sorted(Job.objects.filter(parent=job), key=lambda child: child.parameters["index"])
     chunks = [child.file for child in children]
+    context.progress(1, 1)  # Joining takes little time beside the children's work.
     with context.file.open("wb") as file:
-        # The children have reported the progress; this callback only lets a cancelled join stop.
-        summary = join_chunks(sweep, chunks, file, lambda *_: context.progress(1, 1), language)
-    return {
-        "index": summary.index[:SETS_ON_PAGE],
-        "curves": summary.curves() if sweep.plan else None,
-    }
+        summary = join_chunks(sweep, chunks, file, language)
+    curves = summary.curves() if sweep.plan else None
+    return JobOutcome({"index": summary.index[:SETS_ON_PAGE], "curves": curves})

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from generator.jobs.kinds import JobRequest
 from generator.pages.forms import JobForm, RawField, UploadField
 from generator.upload import work
+from mldatagen.inputs.fields import pick
 from mldatagen.messages.problems import input_error
 from mldatagen.support.types import Json
 
@@ -31,4 +32,7 @@ class UploadForm(JobForm):
     def prepare(self, given: Json) -> JobRequest:
         if given["file"] is None:
             raise input_error("required", "file")
-        return work.prepare(work.read(**given))
+        return work.prepare(
+            {role: given[role] for role in ("file", "xml", "test") if given[role]},
+            pick(given, {"labels"}),
+        )

@@ -8,7 +8,7 @@ from mldatagen.data.size import DataSize
 KIND = JobKind(
     name="upload",
     urls=[path("upload", pages.form_page, name="upload")],
-    run=None,
+    run=work.run,
     summary=pages.summary,
     page_context=pages.page_context,
     document=labels.document,

@@ -24,14 +24,14 @@ class LearnerChoice:
     def build(self) -> Learner:
         return LEARNERS[self.name].build(**self.settings)
 
-    def check(self, min_train_rows: int, max_train_rows: int, memory: int) -> None:
+    def check(self, min_train_rows: int, max_train_rows: int, memory: int, data_bytes: int) -> None:
         learner = self.build()
         try:
             learner.check_train_rows(min_train_rows)
         except InputError as error:
             named = (replace(each, field=f"{self.name}.{each.field}") for each in error.problems)
             raise InputError(*named) from None
-        learner.check_memory(max_train_rows, memory)
+        learner.check_memory(max_train_rows, memory, data_bytes // max_train_rows)
 
 
 def read_learner(text: str) -> LearnerChoice:

@@ -40,10 +40,15 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
         """The memory that fitting takes, beyond that for the data."""
         return 0
 
-    def check_memory(self, n_train: int, memory: int) -> None:
-        if (needed := self.estimate_bytes(n_train)) > memory:
-            max_rows = max(0, bisect_right(range(n_train), memory, key=self.estimate_bytes) - 1)
-            megabytes = {"needed": needed // 10**6, "available": memory // 10**6}
+    def check_memory(self, n_train: int, memory: int, bytes_per_row: int = 0) -> None:
+        """`bytes_per_row` is the memory that the data takes meanwhile, for each training row."""
+
+        def needed(n_rows: int) -> int:
+            return self.estimate_bytes(n_rows) + bytes_per_row * n_rows
+
+        if needed(n_train) > memory:
+            max_rows = max(0, bisect_right(range(n_train), memory, key=needed) - 1)
+            megabytes = {"needed": needed(n_train) // 10**6, "available": memory // 10**6}
             raise input_error("kernel_too_large", value=n_train, limit=max_rows, **megabytes)
 
     def _fit(self, features: Floats, labels: Booleans) -> None:

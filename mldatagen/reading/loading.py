@@ -107,7 +107,8 @@ def _read(source: Source, choice: LabelChoice | None, limits: Limits) -> Dataset
         if source.data.startswith((b"PK\3\4", b"PK\5\6")):
             with open_zip(io.BytesIO(source.data)) as archive:
                 return _read_zip(source, archive, choice, limits)
-        limits.check_shape(source.data.count(b"\n") + source.data.count(b"\r"), 1)
+        # A row has at least a feature and two labels, so this refuses a huge file before decoding.
+        limits.check_shape(max(source.data.count(b"\n"), source.data.count(b"\r")), 3)
         lines = source.lines()
         read = read_arff if is_arff(lines) else read_delimited
         return read(source.stem, lines, choice, limits)

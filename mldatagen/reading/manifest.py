@@ -6,25 +6,31 @@ from typing import IO
 from mldatagen.data.file_names import MANIFEST_FILE
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.problems import InputError, input_error
-from mldatagen.reading.zip_file import open_zip, read_member
+from mldatagen.reading.zip_file import open_zip
 from mldatagen.support.types import Json
 
 FORMAT_VERSION = 1
 
 
 def read_manifest(file: IO[bytes], max_bytes: int = 2**31) -> Json:
+    """Of a manifest longer than `max_bytes`, only the keys in that many bytes are read."""
     is_zip = file.read(2) == b"PK"
     file.seek(0)
     if not is_zip:
-        return parse_manifest(file.read(max_bytes))
+        return _parse_start(file, max_bytes)
     with open_zip(file) as archive:
-        members = archive.infolist()
-        found = [each for each in members if each.filename.rpartition("/")[2] == MANIFEST_FILE]
+        found = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST_FILE]
         if len(found) != 1:
             raise input_error("not_a_manifest")
-        if found[0].file_size > max_bytes:
-            raise input_error("expands_too_far", limit=max_bytes // 10**6)
-        return parse_manifest(read_member(archive, found[0].filename))
+        with archive.open(found[0]) as member:
+            return _parse_start(member, max_bytes)
+
+
+def _parse_start(file: IO[bytes], max_bytes: int) -> Json:
+    content = file.read(max_bytes)
+    if file.read(1):  # We write one key on each line, so the complete lines are complete keys.
+        content = content.rpartition(b',\n "')[0] + b"}"
+    return parse_manifest(content)
 
 
 def parse_manifest(content: bytes) -> Json:

@@ -89,7 +89,6 @@ def join_chunks(
     sweep: Sweep,
     chunks: Sequence[Path],
     file: IO[bytes],
-    progress: Progress | None = None,
     language: Language = ENGLISH,
 ) -> Summary:
     summary = Summary(sweep)
@@ -103,8 +102,6 @@ def join_chunks(
                 archive.add_file(name, inner_zip, source.getinfo(name).file_size)
             outcome = json.loads(source.read(f"{data_set.number}.json"))
             summary.add(data_set, outcome["statistics"], scores_from_json(outcome["scores"]))
-            if progress:
-                progress(index + 1, len(sweep))
         for name, text in summary.documents(language).items():
             archive.add(name, text)
         manifest = {"format_version": FORMAT_VERSION, "sweep": sweep.as_json()}

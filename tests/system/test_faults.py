@@ -60,10 +60,14 @@ def expect_only_file(stack, job, attempt):
     wait_for(lambda: stack.files() == [f"{job.split('/')[2]}.{attempt}.zip"], seconds=10)
 
 
+def job_processes(worker):
+    """They are forked by a child of the worker."""
+    return [process for child in worker.children() for process in child.children()]
+
+
 def kill_pool(worker):
-    for child in worker.children():
-        if "spawn_main" in " ".join(child.cmdline()):
-            child.kill()
+    for process in job_processes(worker):
+        process.kill()
 
 
 def health(visitor):
@@ -175,19 +179,19 @@ def test_a_full_disk_fails_the_job_and_nothing_else(sqlite_stack):
     expect_only_file(sqlite_stack, job, attempt=1)
 
 
-def stop_gently(process, stop_signal):
-    family = [process, *process.children(recursive=True)]
-    if stop_signal == signal.SIGINT:
-        os.killpg(process.pid, stop_signal)  # As a terminal does.
-    else:
-        process.send_signal(stop_signal)
-    process.wait(timeout=8)
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
-    def is_gone(member):
-        try:
-            return member.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
+
+def stop_gently(process, stop_signal, delay):
+    family = [process, *process.children(recursive=True)]
+    os.killpg(process.pid, stop_signal)  # As a terminal or systemd does.
+    time.sleep(delay)
+    process.send_signal(stop_signal)  # And `make` passes the signal on.
+    process.wait(timeout=8)
 
     wait_for(lambda: all(map(is_gone, family)), seconds=3)
 
@@ -203,9 +207,9 @@ def test_stopping_is_prompt_and_costs_no_attempt(sqlite_stack, kind, slow_checks
         start = lambda: stack.processes.local_server(stack.port)  # noqa: E731
     process, visitor = start(), Visitor(stack.port)
     job = visitor.submit(**SLOW)
-    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGTERM):
+    for stop_signal, delay in ((signal.SIGINT, 0), (signal.SIGTERM, 0.001), (signal.SIGTERM, 0.05)):
         wait_until_under_way(visitor, job)
-        stop_gently(process, stop_signal)
+        stop_gently(process, stop_signal, delay)
         assert stack.files() == []
         process = start()
     assert arff_checksum(visitor.archive(job)) == slow_checksum

@@ -1,6 +1,8 @@
-"""Pages through Django's test client. Jobs run in the test's own process, when it says so."""
+"""Pages through Django's test client. Jobs run on a thread of the test, when it says so."""
 
 import io
+import multiprocessing
+import threading
 from pathlib import Path
 
 import pytest
@@ -8,14 +10,14 @@ from django.conf import settings as django_settings
 from django.utils import timezone
 
 from generator import tasks
-from generator.jobs import claiming
+from generator.jobs import claiming, job_process, process_pool, running, storage
 from generator.models import Job, Worker
 from tests.processes import REPORT_FORM
 
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    # Heartbeats come from another thread, which a database in memory would lock out.
+    # Jobs run on another thread, which a database in memory would lock out.
     database = django_settings.DATABASES["default"]
     if database["ENGINE"].endswith("sqlite3"):
         database["TEST"]["NAME"] = str(Path(django_settings.DATA_DIR, "test.sqlite3"))
@@ -29,14 +31,40 @@ def _empty_site(transactional_db, settings, tmp_path):
     settings.JOB_FILES_DIR.mkdir()
 
 
+class JobThread:
+    """Stands in for a job process, which would see neither the test's database nor its settings."""
+
+    def __init__(self):
+        self.pipe, its_end = multiprocessing.Pipe()
+        self._thread = threading.Thread(target=job_process.serve, args=[its_end])
+        self._thread.start()
+
+    def memory(self):
+        return 0
+
+    def cpu_seconds(self):
+        return 0
+
+    def kill(self):
+        self.pipe.close()
+        self._thread.join()
+
+
 @pytest.fixture
-def worker():
-    return Worker.objects.create(name=claiming.name_this_worker(), seen_at=timezone.now()).name
+def worker(monkeypatch):
+    monkeypatch.setattr(process_pool, "JobProcess", JobThread)
+    monkeypatch.setattr(running, "job_processes", pool := process_pool.ProcessPool())
+    yield Worker.objects.create(name=claiming.this_worker(), seen_at=timezone.now()).name
+    pool.kill_all()
 
 
 @pytest.fixture
 def work(worker):
-    return tasks.work
+    def run_jobs_and_keep_house():
+        tasks.work()
+        storage.make_room()
+
+    return run_jobs_and_keep_house
 
 
 @pytest.fixture

@@ -37,8 +37,10 @@ def as_rows(scores):
 
 
 @pytest.fixture
-def upload(submit):
-    return lambda **changes: submit("/upload", {"file": attachment(TINY), "labels": "2"}, **changes)
+def upload(finished):
+    return lambda **changes: finished(
+        "/upload", {"file": attachment(TINY), "labels": "2"}, **changes
+    )
 
 
 def test_results_are_those_of_the_library(finished, get, client):
@@ -98,7 +100,7 @@ def test_several_data_sets_are_compared(finished, upload, get):
         ({"datasets": []}, "datasets", "É preciso informar"),
         ({"brknn-b.k": "onze"}, "brknn-b.k", "“onze” não é um número"),
         ({"protocol": "split"}, "protocol", "não tem uma divisão própria"),
-        ({"learners": ["kelm"]}, "__all__", "cabem no máximo 15.411 exemplos"),
+        ({"learners": ["kelm"]}, "__all__", "precisa de 3.338 MB de memória para 20.000 exemplos"),
     ],
 )
 def test_a_bad_plan_is_refused_beforehand(submit, client, changes, field, words):
@@ -112,19 +114,16 @@ def test_an_upload_is_described_and_evaluated(submit, finished, get):
         needs.reference_data(f"mulan/flags{end}") for end in ("-train.arff", ".xml", "-test.arff")
     ]
     files = [attachment(path.read_bytes(), path.name) for path in paths]
-    data = submit("/upload", dict(zip(("file", "xml", "test"), files, strict=True)))
+    data = finished("/upload", dict(zip(("file", "xml", "test"), files, strict=True)))
     assert (data.title, "3,3918" in get(data).text) == ("flags", True)
     expected = mldatagen.evaluate(mldatagen.load(paths[0], test=paths[2]))
     assert results(get(finished("/evaluate", plan(data)), "results.csv")) == as_rows(expected)
 
 
-def test_a_bad_upload_gets_its_line_and_cause(client, settings):
-    response = client.post(
-        "/upload", {"file": attachment(TINY.replace("2,5", "<b>", 1)), "labels": "p, q"}
-    )
-    assert "dados.csv, linha 4: “&lt;b&gt;” em “a” não é um número finito." in response.text
-    assert 'value="p, q"' in response.text
-    assert not list(settings.JOB_FILES_DIR.iterdir())
+def test_a_bad_upload_gets_its_line_and_cause(submit, work, get):
+    job = submit("/upload", {"file": attachment(TINY.replace("2,5", "<b>", 1)), "labels": "p, q"})
+    work()
+    assert "dados.csv, linha 4: “&lt;b&gt;” em “a” não é um número finito." in get(job).text
 
 
 def test_a_large_upload_is_refused_unread(client, settings):

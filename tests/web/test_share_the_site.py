@@ -57,19 +57,54 @@ def test_only_trusted_proxies_name_the_client(submit, settings, proxies, first, 
     assert (one.client == other.client) == same
 
 
-def test_a_job_stops_at_the_time_limit(submit, work, get, settings):
-    settings.MAX_JOB_SECONDS = 0
-    job = submit(**HUGE)
-    work()
-    assert "limite deste site, de 0 segundos" in get(job).text
-    assert not list(settings.JOB_FILES_DIR.rglob("*.zip"))
+def test_what_cannot_finish_in_time_is_refused_with_what_to_reduce(submit, client, settings):
+    settings.CORES = 2
+    data = submit(n_samples=10**6)
+    response = client.post("/evaluate", {"datasets": [data.id], "learners": ["mlknn"]})
+    assert "após 3.600. Reduza os exemplos" in response.context["form"].non_field_errors()[0]
+
+
+def test_a_kernel_and_its_data_must_fit_together(submit, client):
+    data = submit(n_samples=19_200, n_relevant=1620, noise=0)
+    plan = {"datasets": [data.id], "learners": ["kelm"], "protocol": "3-fold"}
+    assert "MB de memória" in client.post("/evaluate", plan).text
+
+
+def test_visitors_take_turns(submit, worker):
+    greedy = [submit() for _ in range(3)]
+    classmate, stranger = submit(sender=Client()), submit(sender=Client(REMOTE_ADDR="192.0.2.1"))
+    claimed = [claiming.claim_next(worker) for _ in range(5)]
+    assert claimed == [greedy[0], stranger, classmate, *greedy[1:]]
+
+
+def test_running_again_counts_against_whoever_asks(submit, client, settings):
+    settings.JOBS_PER_BROWSER, colleague = 1, Client()
+    client.post((job := submit()).get_absolute_url() + "cancel")
+    submit()
+    assert colleague.post(job.get_absolute_url()).status_code == 302
+    assert "Você tem 1 tarefas" in refusal(colleague)
+    assert colleague.post(job.get_absolute_url() + "delete").status_code == 404
+
+
+def test_a_job_that_overruns_moves_to_a_fitting_lane_or_makes_way(submit, worker, settings):
+    settings.LANES = 1
+    submit(**HUGE)
+    claiming.claim_next(worker)
+    submit(), submit()
+    first, second = claiming.claim_next(worker), claiming.claim_next(worker)
+
+    def stays(job, cpu_seconds):
+        return claiming.keeps_its_slot(job, Job.objects.filter(pk=job.pk), cpu_seconds)
+
+    assert [stays(first, 0.5), stays(first, 2), stays(second, 2)] == [True, True, False]
+    assert [stays(first, 5), stays(first, 9)] == [True, False]
 
 
 def test_workers_on_one_machine_share_its_cores(submit, worker, settings):
     settings.CORES, settings.LANES = 8, 2
     other = Worker.objects.create(name="other", seen_at=timezone.now()).name
     for _ in range(3):
-        submit(**HUGE)
+        submit(sender=Client(), **HUGE)
     submit(n_samples=10**6)
     claimed = [claiming.claim_next(name) for name in (worker, other, other)]
     assert [claiming.threads_for(job) for job in claimed] == [4, 4, 1]
@@ -86,25 +121,6 @@ def test_a_replaced_attempt_cannot_finish(submit, worker, settings):
     assert Job.objects.get().state == "running"
     running.run(current)
     assert [file.name for file in settings.JOB_FILES_DIR.rglob("*.zip")] == [f"{job.id}.2.zip"]
-
-
-def test_old_archives_make_way_and_can_be_made_again(
-    finished, get, download, client, work, settings
-):
-    settings.DISK_MB, size = 3, {"n_samples": 5000}
-    oldest, newer = finished(**size), finished(**size)
-    original = download(oldest).read()
-    assert "Tarefas recentes ocupam os 3 MB" in refusal(client, **size)
-    assert "pode ocupar 34 MB" in refusal(client, n_samples=100_000)
-
-    settings.KEEP_MINUTES = 0
-    finished(**size)
-    assert "Baixar CD Gerado" in get(newer).text
-    assert "Gerar de novo" in get(oldest).text
-    client.post(oldest.get_absolute_url())
-    work()
-    assert download(oldest).read() == original
-    assert sum(file.stat().st_size for file in settings.JOB_FILES_DIR.glob("*.zip")) < 3e6
 
 
 def test_a_file_cut_short_is_not_offered(finished, get):
@@ -153,15 +169,6 @@ def test_forms_need_their_token_and_pages_allow_no_inline_code(client):
     policy = client.get("/")["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
-
-
-def test_the_oldest_file_is_removed_first_whenever_it_was_submitted(finished, settings):
-    settings.KEEP_MINUTES = 0
-    jobs = [finished(n_samples=5000) for _ in range(3)]
-    Job.objects.filter(pk=jobs[1].pk).update(finished_at=timezone.now() - timedelta(days=1))
-    settings.DISK_MB = 4
-    finished(n_samples=6000)
-    assert [job.file.exists() for job in jobs] == [True, False, True]
 
 
 def test_deleting_a_file_that_windows_holds_open_removes_it_later(finished, client, get):

@@ -1,0 +1,92 @@
+"""A worker's job processes. Work runs in them so that it can be killed, and holds no one's GIL."""
+
+import multiprocessing
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+from django.conf import settings
+
+from generator.jobs import job_process
+
+_MAX_IDLE_MB = 300
+
+# Forking a prepared process takes milliseconds, where a new one imports for seconds. Only on Linux
+# is it safe once the numerical libraries are loaded.
+_context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+_context.set_forkserver_preload(["generator.jobs.preload"])
+
+
+class JobProcess:
+    def __init__(self) -> None:
+        self.pipe, its_end = _context.Pipe()
+        self._process = _context.Process(target=job_process.main, args=[its_end])
+        with its_end:
+            self._process.start()
+        self._usage = psutil.Process(self._process.pid)
+
+    def memory(self) -> int:
+        return int(self._usage.memory_info().rss)
+
+    def cpu_seconds(self) -> float:
+        times = self._usage.cpu_times()
+        return float(times.user + times.system)
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self._usage.kill()
+        self._process.join()
+
+
+class ProcessPool:
+    """Processes are reused, unless a job was interrupted or left its process large."""
+
+    def __init__(self) -> None:
+        self._idle: list[JobProcess] = []
+        self._all: set[JobProcess] = set()
+        self._lock = threading.Lock()
+
+    def _start(self) -> JobProcess:
+        self._all.add(process := JobProcess())
+        return process
+
+    def _discard(self, process: JobProcess) -> None:
+        self._all.discard(process)
+        process.kill()
+        process.pipe.close()
+
+    def keep_one_ready(self) -> None:
+        if not self._idle:
+            self._idle.insert(0, self._start())
+
+    def _take(self) -> JobProcess:
+        with self._lock:
+            while self._idle:
+                # An idle process sends nothing, so a readable pipe means that it has died.
+                if not (process := self._idle.pop()).pipe.poll():
+                    return process
+                self._discard(process)
+        return self._start()
+
+    @contextmanager
+    def borrow(self) -> Iterator[JobProcess]:
+        process, reusable = self._take(), False
+        try:
+            yield process
+            with suppress(psutil.Error):
+                reusable = process.memory() < min(_MAX_IDLE_MB, settings.MEMORY_MB) * 10**6
+        finally:
+            if reusable:
+                self._idle.append(process)
+            else:
+                self._discard(process)
+
+    def kill_all(self) -> None:
+        for process in list(self._all):
+            process.kill()
+
+
+job_processes = ProcessPool()
