@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mldatagen.messages.problems import excerpt, input_error
-from mldatagen.support.types import Floats, Labels
+from mldatagen.support.types import Features, Floats, Labels
 
 
 def is_frame(table: object) -> bool:
@@ -61,21 +61,56 @@ def numeric_matrix(table: Any) -> NDArray[Any]:
         matrix = np.asarray(table)
     except ValueError:
         raise input_error("ragged_rows") from None
-    if matrix.ndim != 2 or not matrix.size:
-        raise input_error("not_a_matrix", shape=str(matrix.shape))
-    if matrix.dtype.kind not in "biuf":
-        raise input_error("not_numbers", kind=matrix.dtype.name)
+    _check_matrix(matrix)
     return matrix
 
 
-def check_finite(features: Floats, names: Sequence[str]) -> None:
-    if (infinite := np.isinf(features)).any():
-        row, column = np.argwhere(infinite)[0].tolist()
-        raise input_error("infinite_feature", row=row, name=excerpt(names[column]))
+def _check_matrix(matrix: Any) -> None:
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise input_error("not_a_matrix", shape=str(matrix.shape))
+    if matrix.dtype.kind not in "biuf":
+        raise input_error("not_numbers", kind=matrix.dtype.name)
+
+
+def feature_matrix(table: Any) -> Features:
+    if not is_sparse(table):
+        return numeric_matrix(table).astype(np.float64, copy=False)
+    from scipy.sparse import csr_array
+
+    _check_matrix(table)
+    matrix = csr_array(table, dtype=np.float64)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()  # It may share its arrays with the caller's matrix.
+        matrix.sum_duplicates()
+    return matrix
+
+
+def stored_values(features: Features) -> Floats:
+    """All the values of a dense matrix, or those that a sparse one stores."""
+    values: Floats = features.data if is_sparse(features) else features
+    return values
+
+
+def as_dense(features: Features) -> Floats:
+    dense: Floats = features.toarray() if is_sparse(features) else features
+    return dense
+
+
+def check_finite(features: Features, names: Sequence[str]) -> None:
+    values = stored_values(features)
+    with np.errstate(all="ignore"):  # The sum is a quick test, as it needs no temporary array.
+        if np.isfinite(values.sum()) or not np.isinf(values).any():
+            return
+    rows, columns = (abs(features) == np.inf).nonzero()
+    raise input_error("infinite_feature", row=int(rows[0]), name=excerpt(names[columns[0]]))
 
 
 def as_labels(values: NDArray[Any], names: Sequence[str]) -> Labels:
     """A matrix of 1 and 0, from one of 1 and 0 or of 1 and -1."""
+    if values.dtype == np.bool_:
+        return values.astype(np.int32, order="C")
+    if values.dtype == np.int32 and values.min() >= 0 and values.max() <= 1:
+        return values
     present, zero, negative = values == 1, values == 0, values == -1
     if not (valid := present | zero | negative).all():
         row, column = np.argwhere(~valid)[0]

@@ -11,7 +11,7 @@ from mldatagen.data.statistics import Statistics, describe_labels
 from mldatagen.inputs.rules import Count, Number
 from mldatagen.messages.language import translatable
 from mldatagen.messages.problems import Problem, input_error, on_field
-from mldatagen.support.types import Floats, Json, Labels
+from mldatagen.support.types import Features, Json, Labels
 
 if TYPE_CHECKING:
     import pandas
@@ -35,8 +35,8 @@ class Dataset:
     Parameters
     ----------
     X : array, DataFrame or sparse matrix of shape (n_samples, n_features)
-        Stored as float64, with NaN for a missing value. A frame's text and categorical columns
-        become nominal features.
+        Stored as float64, with NaN for a missing value. A sparse matrix stays sparse, as CSR. A
+        frame's text and categorical columns become nominal features.
     Y : array, DataFrame or sparse matrix of shape (n_samples, n_labels)
         1 where a label is present, and 0 or -1 where it is absent. Stored as int32 1 and 0.
     name : str, optional
@@ -50,6 +50,8 @@ class Dataset:
         If the data has a fixed split, the number of rows at the start that are for training.
     notes : list of Problem, optional
         The decisions that the file's reader made, which the user should know about.
+    layout : dict, optional
+        How the file was read, such as its separator and the columns that were left out.
 
     Examples
     --------
@@ -58,7 +60,7 @@ class Dataset:
     (2, [[1, 0], [1, 1]], 1.5)
     """
 
-    X: Floats
+    X: Features
     Y: Labels
     _: KW_ONLY
     name: str = "data"
@@ -68,13 +70,14 @@ class Dataset:
     noisy: dict[float, Labels] = field(default_factory=dict)
     n_train: int | None = None
     notes: list[Problem] = field(default_factory=list)
+    layout: Json = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         X: Any = self.X
         Y: Any = self.Y
         with on_field("X"):
             features, nominal = conversion.encode_frame(X) if conversion.is_frame(X) else (X, {})
-            features = conversion.numeric_matrix(features).astype(np.float64, copy=False)
+            features = conversion.feature_matrix(features)
         with on_field("Y"):
             n_labels = (labels := conversion.numeric_matrix(Y)).shape[1]
             if n_labels < 2:
@@ -120,7 +123,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.Y)
 
-    def __getitem__(self, rows: Any) -> tuple[Floats, Labels]:
+    def __getitem__(self, rows: Any) -> tuple[Features, Labels]:
         return self.X[rows], self.Y[rows]
 
     def __repr__(self) -> str:
@@ -148,10 +151,10 @@ class Dataset:
 
     @cached_property
     def missing_values(self) -> int:
-        return int(np.count_nonzero(np.isnan(self.X)))
+        return int(np.count_nonzero(np.isnan(conversion.stored_values(self.X))))
 
     def to_frame(self, noise: float = 0) -> "pandas.DataFrame":
-        """Return the features and then the labels, in named columns.
+        """Return the features and then the labels, in named dense columns.
 
         Parameters
         ----------
@@ -172,9 +175,10 @@ class Dataset:
         if noise and noise not in self.noisy:
             levels = ", ".join(map(str, [0, *self.noisy]))
             raise input_error("not_a_choice", "noise", value=noise, choices=levels)
-        features = pandas.DataFrame(self.X, columns=self.feature_names)
+        dense = conversion.as_dense(self.X)
+        features = pandas.DataFrame(dense, columns=self.feature_names)
         for column, values in self.nominal.items():
-            codes = np.nan_to_num(self.X[:, column], nan=-1).astype(int)
+            codes = np.nan_to_num(dense[:, column], nan=-1).astype(int)
             features.isetitem(column, pandas.Categorical.from_codes(codes, values))
         labels = pandas.DataFrame(self.noisy[noise] if noise else self.Y, columns=self.label_names)
         return pandas.concat([features, labels], axis=1)

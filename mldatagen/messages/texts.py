@@ -88,6 +88,9 @@ MESSAGES = {
         "This is not a format that can be read. Save it as ARFF, CSV or MATLAB v7."
     ),
     "expands_too_far": translatable("Unpacked, the file is over the limit of {limit} MB."),
+    "too_many_feature_values": translatable("The file has over {limit} feature values, the limit."),
+    "too_many_label_values": translatable("The file has over {limit} rows × labels, the limit."),
+    "not_a_header_choice": translatable("“{value}” is not yes, no, or a line number from 1."),
     "too_many_to_hold": translatable("The file has {value} values; the limit is {limit}."),
     "too_many_columns": translatable("The file has {value} columns; the limit is {limit}."),
     "bad_declaration": translatable("“{value}” is not an ARFF declaration."),

@@ -1,9 +1,12 @@
-"""A file's bytes with its name, and the bounds on what reading it may take."""
+"""A file to read, and the limits on what reading it may take."""
 
+import io
 import logging
+import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from bs4 import UnicodeDammit
 
@@ -16,25 +19,37 @@ _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
+def decode(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+
+
 @dataclass(frozen=True)
 class Source:
     name: str
-    data: bytes
-    in_zip: bool = False
+    content: bytes | Path
 
     @classmethod
-    def of(cls, path: Path) -> "Source":
-        return cls(path.name, path.read_bytes())
+    def of(cls, path: str | os.PathLike[str]) -> "Source":
+        path = Path(path).expanduser()
+        # A pipe can be read only once, and the readers go back to the start.
+        return cls(path.name, path if path.is_file() else path.read_bytes())
 
     @property
     def stem(self) -> str:
         return Path(self.name).stem
 
-    def lines(self) -> list[str]:
-        text = UnicodeDammit(self.data, user_encodings=_ENCODINGS).unicode_markup or ""
-        if "\0" in text:
-            raise input_error("unknown_format")
-        return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    @property
+    def size(self) -> int:
+        return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
+
+    def open(self) -> IO[bytes]:
+        return (
+            self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
+        )
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as file:
+            return file.read(size)
 
     def named_in_problems(self) -> AbstractContextManager[None]:
         return in_file(excerpt(self.name))
@@ -45,15 +60,23 @@ class Limits:
     """By default, what this machine's memory can hold."""
 
     expanded_bytes: int = field(default_factory=available_memory)
-    values: int = field(default_factory=lambda: available_memory() // 8)
+    feature_values: int = field(default_factory=lambda: available_memory() // 8)
+    label_values: int = field(default_factory=lambda: available_memory() // 4)
     columns: int = 10**7
 
     def check_bytes(self, size: int) -> None:
         if size > self.expanded_bytes:
             raise input_error("expands_too_far", limit=self.expanded_bytes // 10**6)
 
-    def check_shape(self, n_rows: int, n_columns: int) -> None:
-        if n_columns > self.columns:
-            raise input_error("too_many_columns", value=n_columns, limit=self.columns)
-        if n_rows * n_columns > self.values:
-            raise input_error("too_many_to_hold", value=n_rows * n_columns, limit=self.values)
+    def check_columns(self, count: int) -> None:
+        if count > self.columns:
+            raise input_error("too_many_columns", value=count, limit=self.columns)
+
+    def check_features(self, count: int) -> None:
+        """`count` is the values held: all of a dense matrix, or the non-zeros of a sparse one."""
+        if count > self.feature_values:
+            raise input_error("too_many_feature_values", limit=self.feature_values)
+
+    def check_labels(self, count: int) -> None:
+        if count > self.label_values:
+            raise input_error("too_many_label_values", limit=self.label_values)

@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 # Labels as users receive them. A narrower type would silently overflow in `Y.T @ Y`.
 Labels = NDArray[np.int32]
+Features = Any  # A float64 array, or SciPy's csr_array.
 
 Json = dict[str, Any]
 Rows = list[list[str]]  # A table of text, whose first row holds the column titles.
