@@ -1,7 +1,10 @@
 """What some tests need from the machine. Where it is missing they skip, except in CI."""
 
+import importlib
+import importlib.util
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,3 +30,9 @@ def weka_command():
     jar = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
     _found(jar.exists(), "Weka: install Debian's weka, or set WEKA_JAR")
     return [program("java"), "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-cp", str(jar)]
+
+
+def h5py():
+    if sys.version_info >= (3, 15) and not importlib.util.find_spec("h5py"):
+        pytest.skip("h5py has no wheel for this Python")
+    return importlib.import_module("h5py")
