@@ -1,6 +1,7 @@
 """Forms pass what was typed to the library's rules, and put each problem on its field."""
 
 import secrets
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from django import forms
@@ -74,7 +75,8 @@ def form_field(field: Field, *, sweep: bool = False) -> RawField:
                 choices.append(
                     (as_typed(list(rule.titles)), _("Both") if len(choices) == 2 else _("All"))
                 )
-            blank = [("", _("Choose"))] if field.default is None else []
+            prompt = _("Choose") if field.required else _("Automatic")
+            blank = [("", prompt)] if field.default is None else []
             widget, initial = Menu(choices=[*blank, *choices]), field.default
     else:
         default = "" if field.default is None else as_typed(field.default)
@@ -111,6 +113,7 @@ class JobForm(forms.Form):
     # The library's fields that the form lists, in order; advanced ones go under "More options".
     listed: ClassVar[Fields] = {}
     is_sweep: ClassVar[bool] = False
+    asked_about: Collection[str] = ()  # Fields that an earlier job's failure points to.
 
     click = RawField(widget=forms.HiddenInput, initial=lambda: secrets.token_hex(8))
 
@@ -159,6 +162,8 @@ class JobForm(forms.Form):
 
     def more_is_in_use(self) -> bool:
         return any(
-            field.errors or field.value() not in (None, "", [], field.field.initial)
+            field.errors
+            or field.name in self.asked_about
+            or field.value() not in (None, "", [], field.field.initial)
             for field in self.more_fields()
         )

@@ -20,7 +20,9 @@ from mldatagen.messages.problems import InputError, Problem
 _MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "tex": "text/x-tex", "txt": "text/plain"}
 
 
-def _render(request: HttpRequest, job: Job, refusals: Sequence[Problem] = ()) -> HttpResponse:
+def render_job(
+    request: HttpRequest, job: Job, refusals: Sequence[Problem] = (), **overrides: object
+) -> HttpResponse:
     problems = [*refusals, *(SiteProblem(**each) for each in job.problems)]
     context = {
         "job": job,
@@ -28,6 +30,7 @@ def _render(request: HttpRequest, job: Job, refusals: Sequence[Problem] = ()) ->
         "problems": [problem.message(current_language()) for problem in problems],
         "download_name": job.traits.download_name and job.traits.download_name(job),
         **job.traits.page_context(job),
+        **overrides,
     }
     return render(request, f"{job.kind}/job.html", context)
 
@@ -37,11 +40,11 @@ def page(request: HttpRequest, job_id: str) -> HttpResponse:
     """A POST runs the job again."""
     job = find_job(request, job_id)
     if request.method != "POST":
-        return _render(request, job)
+        return render_job(request, job)
     try:
         submitting.run_again(job, visitor_of(request))
     except InputError as error:
-        return _render(request, job, error.problems)
+        return render_job(request, job, error.problems)
     return redirect(job)
 
 

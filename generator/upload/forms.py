@@ -1,38 +1,54 @@
-"""Sending a data set of one's own."""
+"""Sending a data set of one's own, and reading it again with other options."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from generator.jobs.kinds import JobRequest
-from generator.pages.forms import JobForm, RawField, UploadField
+from generator.pages.forms import JobForm, UploadField
 from generator.upload import work
-from mldatagen.inputs.fields import pick
+from mldatagen.inputs.fields import omit, pick
 from mldatagen.messages.problems import input_error
+from mldatagen.reading.loading import COMPANION_FILES
+from mldatagen.reading.options import READ_FIELDS, read_options
 from mldatagen.support.types import Json
 
 
 class UploadForm(JobForm):
+    listed = READ_FIELDS
+
     file = UploadField(
         label=_("Data file"),
         required=True,
-        help_text=_("ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy, or a zip of them."),
+        help_text=_(
+            "ARFF (Mulan or MEKA), CSV, LIBSVM, Parquet, MATLAB or NumPy; it may be compressed."
+        ),
     )
-    xml = UploadField(label=_("Mulan's XML"), help_text=_("It names the labels of an ARFF file."))
-    labels = RawField(
-        label=_("Label columns"),
-        help_text=_("Without an XML: how many come last, or their names, separated by commas."),
-    )
-    test = UploadField(
-        label=_("Test file"), help_text=_("If the data comes split in training and test.")
-    )
+
+    def __init__(
+        self, *arguments: Any, kept: Mapping[str, Any] | None = None, **options: Any
+    ) -> None:
+        """`kept` holds the files of an earlier upload, for the roles that are not sent anew."""
+        super().__init__(*arguments, **options)
+        self._kept = kept or {}
+        for role, (title, explanation) in COMPANION_FILES.items():
+            self.fields[role] = UploadField(label=_(title), help_text=_(explanation))
+        if kept is not None:
+            del self.fields["file"]
 
     def main_fields(self) -> list[forms.BoundField]:
-        return self.visible_fields()
+        return [self[name] for name in ("file", "xml", "labels", "test") if name in self.fields]
+
+    def more_fields(self) -> list[forms.BoundField]:
+        return [self["label_file"], self["test_label_file"], *super().more_fields()]
 
     def prepare(self, given: Json) -> JobRequest:
-        if given["file"] is None:
+        options = {name: value for name, value in pick(given, READ_FIELDS).items() if value}
+        kept = omit(self._kept, {"xml"} if "labels" in options else ())
+        uploads = kept | {role: file for role, file in omit(given, READ_FIELDS).items() if file}
+        if "file" not in uploads:
             raise input_error("required", "file")
-        return work.prepare(
-            {role: given[role] for role in ("file", "xml", "test") if given[role]},
-            pick(given, {"labels"}),
-        )
+        read_options(options)
+        return work.prepare(uploads, options)

@@ -1,17 +1,19 @@
 from django.urls import path
 
 from generator.jobs.kinds import DataSource, JobKind
-from generator.pages import labels
 from generator.upload import pages, work
 from mldatagen.data.size import DataSize
 
 KIND = JobKind(
     name="upload",
-    urls=[path("upload", pages.form_page, name="upload")],
+    urls=[
+        path("upload", pages.form_page, name="upload"),
+        path("upload/<slug:job_id>", pages.read_again, name="read_again"),
+    ],
     run=work.run,
     summary=pages.summary,
     page_context=pages.page_context,
-    document=labels.document,
+    document=pages.document,
     api_results=lambda job: {"statistics": job.result["statistics"]},
     data_source=DataSource(lambda job: DataSize(**job.parameters["size"]), work.load),
     reproducible=False,

@@ -1,18 +1,32 @@
 """The form for one's own data, and the page that describes it."""
 
+from contextlib import suppress
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from generator.generation.forms import form_query
+from generator.jobs import submitting
 from generator.messages import current_language
-from generator.models import Job
+from generator.models import Job, State
 from generator.pages import labels
+from generator.pages.finding import find_job
+from generator.pages.job_views import render_job
+from generator.upload import work
 from generator.upload.forms import UploadForm
 from mldatagen.data.dataset import SIZE_TITLES
 from mldatagen.generation.from_files import parameters_like
 from mldatagen.messages.problems import Problem
+from mldatagen.reading.signatures import HEAD_BYTES
+from mldatagen.reading.sources import decode
+from mldatagen.reports.columns import abridged, columns_table, first_rows_table, layout_facts
+from mldatagen.support.csv_text import csv_text
 from mldatagen.support.types import Json
+
+_COLUMNS_ON_PAGE = 50  # Of each role.
+_LINES_SHOWN, _CHARACTERS_SHOWN = 8, 200
 
 
 def form_page(request: HttpRequest) -> HttpResponse:
@@ -27,6 +41,19 @@ def form_page(request: HttpRequest) -> HttpResponse:
         "retention": _retention(),
     }
     return render(request, "upload/form.html", context)
+
+
+@require_POST
+def read_again(request: HttpRequest, job_id: str) -> HttpResponse:
+    """The result is a new upload, since evaluations may refer to the data as it was first read."""
+    earlier = find_job(request, job_id, kind="upload", input_size__gt=0)
+    with work.kept_files(earlier) as kept:
+        job = (form := UploadForm(request.POST, request.FILES, kept=kept)).submit(request)
+    if job is None:
+        return render_job(request, earlier, form=form, form_is_open=True)
+    if earlier.state != State.DONE:
+        submitting.delete(earlier)
+    return redirect(job)
 
 
 def _retention() -> str:
@@ -47,21 +74,54 @@ def summary(job: Job) -> str:
     )
 
 
+def _first_lines(job: Job) -> str:
+    """The start of a text file, to help its owner answer a refusal."""
+    with suppress(FileNotFoundError), work.kept_files(job) as kept:
+        lines = decode(kept["file"].read(HEAD_BYTES)).splitlines()[:_LINES_SHOWN]
+        if all(line.replace("\t", "").isprintable() for line in lines):
+            cut = (
+                line[:_CHARACTERS_SHOWN] + "…" * (len(line) > _CHARACTERS_SHOWN) for line in lines
+            )
+            return "\n".join(cut)
+    return ""
+
+
 def page_context(job: Job) -> Json:
-    if not job.has_result:
-        return {"retention": _retention()}
-    language, sizes = current_language(), job.parameters
-    like = parameters_like(sizes, job.result["statistics"][0])
-    return {
-        "sizes": [
-            (language.translate(title), language.localize(f"{sizes[key]:,}"))
-            for key, title in SIZE_TITLES.items()
-            if sizes[key]
-        ],
-        "retention": _retention(),
-        "remarks": [Problem(**each).message(language) for each in job.result["remarks"]],
+    context: Json = {"retention": _retention()}
+    if job.input_size and not job.is_active:
+        form = UploadForm(initial=job.parameters["options"], kept={})
+        form.asked_about = {problem["field"] for problem in job.problems}
+        context |= {"form": form, "form_is_open": job.state == State.FAILED}
+        context["kept_names"] = ", ".join(job.parameters["files"].values())
+        context["first_lines"] = _first_lines(job) if job.state == State.FAILED else ""
+    return context | _description(job) if job.has_result else context
+
+
+def _description(job: Job) -> Json:
+    language, sizes, result = current_language(), job.parameters, job.result
+    like = parameters_like(sizes, result["statistics"][0])
+    facts = [
+        (language.translate(title), language.localize(f"{sizes[key]:,}"))
+        for key, title in SIZE_TITLES.items()
+        if sizes[key]
+    ]
+    context = {
+        "sizes": facts + layout_facts(result.get("layout", {}), language),
+        "remarks": [Problem(**each).message(language) for each in result["remarks"]],
         "resemble_query": form_query({**like, "strategy": "hyperspheres", "name": job.title}),
         **labels.page_context(
-            job, [f"{n}. {name}" for n, name in enumerate(job.result["label_names"], 1)]
+            job, [f"{n}. {name}" for n, name in enumerate(result["label_names"], 1)]
         ),
     }
+    if "columns" in result:  # Release 1.0.0 did not store them.
+        shown = abridged(result["columns"], _COLUMNS_ON_PAGE)
+        context["first_rows"] = first_rows_table(result["first_rows"], language)
+        context["columns"] = columns_table(shown, language)
+        context["columns_left_out"] = len(result["columns"]) - len(shown)
+    return context
+
+
+def document(job: Job, name: str) -> str | None:
+    if name == "columns.csv" and "columns" in job.result:
+        return csv_text(columns_table(job.result["columns"], current_language()))
+    return labels.document(job, name)

@@ -1,26 +1,33 @@
 """Reading an upload in a worker, and storing its arrays."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from generator.evaluation.work import max_values
 from generator.jobs import files, storage
 from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import site_error
 from generator.models import Job
+from mldatagen.data.conversion import is_sparse
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
 from mldatagen.messages.problems import excerpt
 from mldatagen.reading.loading import read_sources
+from mldatagen.reading.options import ReadSettings, read_options
 from mldatagen.reading.sources import Limits, Source
-from mldatagen.support.types import Json
+from mldatagen.reports.columns import describe_columns, first_rows
+from mldatagen.support.types import Features, Json
 
-_SECONDS_PER_BYTE = 5e-8
+_SECONDS_PER_BYTE = 2e-8
+_MAX_COLUMNS = 250_000
 
 
 def prepare(uploads: Mapping[str, Any], options: Json) -> JobRequest:
@@ -39,23 +46,50 @@ def prepare(uploads: Mapping[str, Any], options: Json) -> JobRequest:
     )
 
 
-def _read(job: Job) -> Dataset:
-    with zipfile.ZipFile(files.input_of(job)) as archive:
-        sources = {
-            role: Source(name, archive.read(role)) for role, name in job.parameters["files"].items()
+@contextmanager
+def kept_files(job: Job) -> Iterator[dict[str, "UploadedFile[bytes]"]]:
+    """The files as they were sent, by role."""
+    with zipfile.ZipFile(files.input_of(job)) as archive, ExitStack() as stack:
+        yield {
+            role: UploadedFile(
+                stack.enter_context(archive.open(role)), name, size=archive.getinfo(role).file_size
+            )
+            for role, name in job.parameters["files"].items()
         }
+
+
+def _read(job: Job) -> Dataset:
+    with kept_files(job) as kept:
+        sources = {role: Source(file.name or "", file.read()) for role, file in kept.items()}
     limits = Limits(
-        expanded_bytes=settings.UNPACKED_MB * 10**6,
-        values=max_values(),
-        columns=settings.MAX_FEATURES + settings.MAX_LABELS,
+        settings.UNPACKED_MB * 10**6, max_feature_values(), max_label_values(), _MAX_COLUMNS
     )
-    labels = job.parameters["options"]["labels"]
-    return read_sources(sources["file"], sources.get("xml"), sources.get("test"), labels, limits)
+    return read_sources(
+        sources, ReadSettings(read_options(job.parameters["options"]), limits, None)
+    )
+
+
+def _feature_arrays(X: Features) -> dict[str, NDArray[Any]]:
+    if is_sparse(X):
+        return {
+            "data": X.data,
+            "indices": X.indices,
+            "indptr": X.indptr,
+            "shape": np.array(X.shape),
+        }
+    return {"X": X}
+
+
+def _features_in(arrays: Mapping[str, NDArray[Any]]) -> Features:
+    if "X" in arrays:
+        return arrays["X"]
+    return csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), tuple(arrays["shape"]))
 
 
 def run(job: Job, context: JobContext) -> JobOutcome:
     dataset = _read(job)
-    arrays = {"X": dataset.X, "labels": np.stack([dataset.Y, *dataset.noisy.values()]) != 0}
+    labels = np.stack([copy != 0 for copy in (dataset.Y, *dataset.noisy.values())])
+    arrays = _feature_arrays(dataset.X) | {"labels": labels}
     storage.check_upload_room(job, sum(array.nbytes for array in arrays.values()))
     with context.file.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
@@ -70,6 +104,9 @@ def run(job: Job, context: JobContext) -> JobOutcome:
     result = {
         "statistics": [vars(copy) for copy in dataset.statistics.values()],
         "label_names": [excerpt(name) for name in dataset.label_names],
+        "layout": dataset.layout,
+        "columns": describe_columns(dataset),
+        "first_rows": first_rows(dataset),
         "remarks": [vars(remark) for remark in dataset.remarks()],
     }
     return JobOutcome(result, title, parameters)
@@ -83,7 +120,7 @@ def load(upload: Job, threads: int) -> Dataset:
         clean, *noisy = arrays["labels"]
         return Dataset(
             name=upload.title,
-            X=arrays["X"],
+            X=_features_in(arrays),
             Y=clean,
             noisy=dict(zip(job.parameters["noise"], noisy, strict=True)),
             n_train=job.parameters["n_train"],

@@ -3,22 +3,26 @@
 import argparse
 import sys
 
+from mldatagen.cli.options import add_fields
 from mldatagen.data.dataset import Dataset
-from mldatagen.reading.loading import load
+from mldatagen.reading.loading import COMPANION_FILES, read_paths
+from mldatagen.reading.options import READ_FIELDS
 
-READABLE_FORMATS = "ARFF (Mulan or MEKA), CSV, Parquet, MATLAB, NumPy or zip"
+READABLE_FORMATS = "ARFF (Mulan or MEKA), CSV, LIBSVM, Parquet, MATLAB, NumPy or zip"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--xml", metavar="FILE", help="Mulan's XML (default: the one beside)")
-    parser.add_argument("--labels", metavar="N|NAMES", help="the last N columns, or a,b,c")
-    parser.add_argument("--test", metavar="FILE", help="test rows, to go with the training file")
-    parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+    group = parser.add_argument_group("reading the data")
+    add_fields(group, READ_FIELDS)
+    for role, (title, explanation) in COMPANION_FILES.items():
+        group.add_argument(
+            f"--{role.replace('_', '-')}", metavar="FILE", help=f"{title}. {explanation}"
+        )
+    parser.add_argument("--json", action="store_true", help="Print JSON instead of tables.")
 
 
 def read(path: str, options: argparse.Namespace) -> Dataset:
-
-    dataset = load(path, xml=options.xml, labels=options.labels, test=options.test)
+    dataset = read_paths(path, vars(options), sparse=None)
     for remark in dataset.remarks():
         print(f"{dataset.name}: {remark.message()}", file=sys.stderr)
     return dataset

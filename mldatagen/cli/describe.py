@@ -7,12 +7,23 @@ from mldatagen.cli import data_files
 from mldatagen.cli.tables import print_table
 from mldatagen.data.dataset import SIZE_TITLES
 from mldatagen.messages.language import ENGLISH
+from mldatagen.reports.columns import (
+    abridged,
+    columns_table,
+    describe_columns,
+    first_rows,
+    first_rows_table,
+    layout_facts,
+)
 from mldatagen.reports.tables import label_tables, statistics_rows
 
 EXAMPLES = """\
 examples:
   mldatagen describe yeast-train.arff --xml yeast.xml --json
   mldatagen describe survey.csv --labels 6"""
+
+
+_COLUMNS_PRINTED = 50  # Of each role.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,14 +34,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     dataset = data_files.read(options.file, options)
     sizes, copies = dataset.sizes(), [vars(copy) for copy in dataset.statistics.values()]
+    columns, preview = describe_columns(dataset), first_rows(dataset)
     if options.json:
-        print(
-            json.dumps(
-                sizes | copies[0] | {"label_names": dataset.label_names, "noisy": copies[1:]}
-            )
-        )
+        reading = {"layout": dataset.layout, "columns": columns, "first_rows": preview}
+        reading["notes"] = [remark.message() for remark in dataset.remarks()]
+        labels = {"label_names": dataset.label_names, "noisy": copies[1:]}
+        print(json.dumps(sizes | copies[0] | labels | reading))
         return
-    print_table([(title, str(sizes[key])) for key, title in SIZE_TITLES.items() if sizes[key]])
+    facts = [(title, str(sizes[key])) for key, title in SIZE_TITLES.items() if sizes[key]]
+    print_table([*layout_facts(dataset.layout, ENGLISH), *facts])
+    print()
+    print_table(first_rows_table(preview, ENGLISH))
+    print()
+    print_table(columns_table(shown := abridged(columns, _COLUMNS_PRINTED), ENGLISH))
+    if len(shown) < len(columns):
+        print(f"… and {len(columns) - len(shown):,} more columns, which --json lists.")
     print()
     print_table(statistics_rows(copies, ENGLISH))
     for rows in label_tables(copies[0], dataset.label_names, ENGLISH):

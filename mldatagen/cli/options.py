@@ -9,7 +9,7 @@ from mldatagen.inputs.typed_values import as_typed
 from mldatagen.support.types import Json
 
 
-def add_fields(parser: argparse.ArgumentParser, fields: Fields, *, sweep: bool = False) -> None:
+def add_fields(parser: argparse._ActionsContainer, fields: Fields, *, sweep: bool = False) -> None:
     """Values stay text, so that the library's rules read them as they read a form's."""
     for name, field in fields.items():
         options: Json = {"metavar": field.rule.placeholder}
@@ -30,7 +30,7 @@ def _help_text(field: Field) -> str:
         sentences.append("Repeatable.")
     if field.required:
         sentences.append("Required.")
-    elif field.default is not None and not isinstance(field.rule, Switch):
+    elif field.default not in (None, ()) and not isinstance(field.rule, Switch):
         sentences.append(f"Default: {as_typed(field.default)}.")
     return " ".join(sentences).replace("%", "%%")
 

@@ -85,13 +85,69 @@ MESSAGES = {
     "empty_file": translatable("There are no rows of data."),
     "damaged_file": translatable("The file is damaged, or is not {format}."),
     "unknown_format": translatable(
-        "This is not a format that can be read. Save it as ARFF, CSV or MATLAB v7."
+        "This file holds binary data, in no format that can be read. Save the data as CSV or ARFF."
     ),
     "expands_too_far": translatable("Unpacked, the file is over the limit of {limit} MB."),
     "too_many_feature_values": translatable("The file has over {limit} feature values, the limit."),
     "too_many_label_values": translatable("The file has over {limit} rows × labels, the limit."),
     "not_a_header_choice": translatable("“{value}” is not yes, no, or a line number from 1."),
-    "too_many_to_hold": translatable("The file has {value} values; the limit is {limit}."),
+    "too_large_for_dense": translatable(
+        "Held dense, the features would be {value} values, and the limit is {limit}. "
+        "Load the file as sparse."
+    ),
+    "other_archive": translatable(
+        "This is a {format} archive. Unpack it, and give the files in it."
+    ),
+    "other_format": translatable(
+        "This is {format}, which cannot be read. Save the data as CSV or ARFF."
+    ),
+    "web_page": translatable(
+        "This is a web page. Perhaps the download saved it instead of the data."
+    ),
+    "lfs_pointer": translatable("This is a Git LFS pointer. Download the file that it stands for."),
+    "zip_method": translatable(
+        "“{name}” is encrypted or compressed in an unusual way. Unpack the zip."
+    ),
+    "member_missing": translatable("The zip has no data file named “{name}”."),
+    "unclosed_quote": translatable("A quotation mark is never closed."),
+    "no_header_there": translatable("Line {value} is blank, or past the end of the file."),
+    "column_not_found": translatable("No column is named “{name}”."),
+    "unreadable_column": translatable(
+        "“{name}” is of type {value}, which cannot be a feature. List it among the columns to "
+        "ignore."
+    ),
+    "unknown_label": translatable(
+        "The label “{name}” is blank or missing. Fill it in, or count unknown labels as absent."
+    ),
+    "single_label": translatable(
+        "No row of “{name}” has more than one tag, so this is not multi-label data. "
+        "Give all the label columns."
+    ),
+    "meka_labels_first": translatable(
+        "The file's “-C” says that its first {value} columns are labels. "
+        "To overrule it, give the labels' names."
+    ),
+    "meka_labels_last": translatable(
+        "The file's “-C” says that its last {value} columns are labels. "
+        "To overrule it, give the labels' names."
+    ),
+    "bad_libsvm_entry": translatable(
+        "“{value}” does not fit a LIBSVM row: labels first, then index:value with each index once."
+    ),
+    "other_row_count": translatable("It announces {expected} rows, but the file has {value}."),
+    "index_past_size": translatable("The index {value} does not fit the {limit} columns declared."),
+    "label_rows_differ": translatable(
+        "It has {value} rows of labels, for {expected} rows of features."
+    ),
+    "identifiers_differ": translatable(
+        "Its “{name}” values differ from those beside the features."
+    ),
+    "label_files_unpaired": translatable(
+        "Give a label file for each data file, training and test."
+    ),
+    "label_file_needs_tables": translatable(
+        "With a label file, all files must be CSV, ARFF or Parquet."
+    ),
     "too_many_columns": translatable("The file has {value} columns; the limit is {limit}."),
     "bad_declaration": translatable("“{value}” is not an ARFF declaration."),
     "no_data_section": translatable("There is no @data line."),
@@ -106,15 +162,16 @@ MESSAGES = {
     "bad_number": translatable("“{value}” in “{name}” is not a finite number."),
     "ambiguous_number": translatable(
         "“{value}” in “{name}” is ambiguous: its mark could be decimal or separate thousands. "
-        "Save the file with commas between columns, and no thousands separators."
+        "Say which is the decimal mark."
     ),
     "undeclared_value": translatable("“{value}” is not a declared value of “{name}”."),
     "too_many_categories": translatable(
-        "“{name}” holds more than {limit} different texts. Remove it if it identifies the rows."
+        "“{name}” holds more than {limit} different texts. List it among the columns to ignore."
     ),
     "bad_label": translatable("The label “{name}” is “{value}”; it must be 0 or 1."),
     "three_label_values": translatable(
-        "The labels mix 1, 0 and -1, so it is not clear which of them means absent."
+        "The labels mix 1, 0 and -1, where 0 usually means unknown. Fill those in, or count "
+        "unknown labels as absent."
     ),
     "labels_unknown": translatable(
         "Say which columns are labels: give Mulan's XML, their names, or how many come last."
@@ -132,13 +189,6 @@ MESSAGES = {
     "bad_xml": translatable("This is not Mulan's XML: {cause}."),
     "xml_entities": translatable("XML with entities is refused, as it can expand without limit."),
     "xml_without_labels": translatable("The XML has no label elements."),
-    "matlab_hdf5": translatable(
-        "MATLAB v7.3 files cannot be read. In MATLAB, load it and run save('data.mat', '-v7')."
-    ),
-    "arrays_not_found": translatable(
-        "It needs numeric matrices named X and Y, data and target, or train_data and train_target, "
-        "with both or neither of test_data and test_target."
-    ),
     "shapes_differ": translatable("“{features}” and “{name}” differ in their number of rows."),
     "zip_contents": translatable(
         "A zip must come from Mldatagen, or hold one data file or a train and test pair; "
@@ -153,8 +203,86 @@ MESSAGES = {
     "missing_values": translatable(
         "Missing feature values: {count}. Evaluation fills them in from the training rows."
     ),
+    "skipped_lines": translatable("Lines skipped before the data: {lines}. The first is “{text}”."),
+    "no_header": translatable("No header was found, so line {value} was read as data."),
+    "numbers_as_header": translatable(
+        "Line {value} was taken as a header of column numbers. If it is data, set the header to no."
+    ),
+    "identifiers": translatable("Left out of the features, since they identify the rows: {names}."),
+    "percentages": translatable("Percentages were divided by 100 in: {names}."),
+    "point_assumed": translatable(
+        "Numbers such as 1.500 were read with a decimal point. If it separates thousands, set the "
+        "decimal mark to comma."
+    ),
+    "blank_labels": translatable(
+        "Blank labels were read as absent, in columns that only mark presence."
+    ),
+    "tags_split_at_spaces": translatable("Each word in the column {names} became a label."),
+    "empty_rows": translatable(
+        "Lines of spaces, read as rows with no label and no feature: {count}."
+    ),
+    "tags_split": translatable("Each tag in the column {names} became a label."),
+    "matched_by_identifier": translatable(
+        "The labels' rows were put in the features' order, by {names}."
+    ),
+    "not_labels": translatable("These columns of the label file were not used: {names}."),
+    "weights_ignored": translatable("The weights of these attributes were ignored: {names}."),
+    "row_weights_ignored": translatable("The rows' weights were ignored."),
+    "libsvm_numbering": translatable("Features were taken to be numbered from {value}."),
     "read_as_nominal": translatable("Read as categories, since they hold text: {names}."),
     "unnamed_column": translatable("The first column has no name, so it was taken as row names."),
+    # MATLAB and NumPy variables
+    "no_matrices": translatable("The file holds no numeric matrix. Its variables are: {found}."),
+    "choose_variables": translatable(
+        "Name the variables of the features and the labels, then those of any test rows. The file"
+        " holds: {found}."
+    ),
+    "variable_count": translatable("Two or four names are needed, not {value}."),
+    "variable_repeated": translatable("Each variable can be named only once."),
+    "variable_not_found": translatable("No variable is named “{name}”."),
+    "variable_not_matrix": translatable("“{name}” is not a matrix of real numbers."),
+    "one_label_variable": translatable(
+        "“{name}” has one value for each row, but at least two labels are needed."
+    ),
+    "variables_do_not_fit": translatable("The shapes of these do not agree: {names}."),
+    "direction_unknown": translatable(
+        "The shapes do not show whether “{name}” has a row or a column for each example. Put ' "
+        "after the name of each variable that has a column for each."
+    ),
+    "not_label_values": translatable(
+        "“{name}” holds {value}, but labels must be 1 and 0, or 1 and -1."
+    ),
+    "unknown_matrix_labels": translatable(
+        "Unknown labels, written as NaN or as 0 among 1 and -1: {count}. To read the file, choose"
+        " to count unknown labels as absent."
+    ),
+    "unknown_labels_absent": translatable("Unknown labels counted as absent: {count}."),
+    "variables_used": translatable(
+        "The features were read from {features}, and the labels from {labels}."
+    ),
+    "variables_unused": translatable("Variables not used: {names}."),
+    "examples_in_columns": translatable("Read with a column for each example: {names}."),
+    "examples_in_rows": translatable("Square, and read with a row for each example: {names}."),
+    "too_many_variables": translatable("The file has over {limit} variables, the limit."),
+    "needs_h5py": translatable(
+        "MATLAB v7.3 files need the h5py package. Install it, or in MATLAB load the file and run "
+        "save('data.mat', '-v7')."
+    ),
+    "hdf5_link": translatable(
+        "“{name}” is a link or is stored outside the file, so it is refused."
+    ),
+    "hdf5_compression": translatable(
+        "“{name}” is not compressed as MATLAB does it. Save it with gzip or no compression."
+    ),
+    "plain_hdf5": translatable(
+        "This is HDF5, but not MATLAB v7.3. Save it as MATLAB v7 or as NumPy's .npz."
+    ),
+    "octave_text": translatable(
+        "This is Octave's text format. In Octave, load it and run save('-v7', 'data.mat')."
+    ),
+    "octave_binary": translatable(
+        "This is Octave's binary format. In Octave, load it and run save('-v7', 'data.mat')."
+    ),
     # Data sets made from arrays
     "not_a_matrix": translatable(
         "Must be a matrix with one row for each example, but its shape is {shape}."

@@ -1,123 +1,151 @@
-"""ARFF, dense or sparse, with labels as Mulan or MEKA marks them."""
+"""ARFF, dense or sparse, as Weka reads it."""
 
-import math
 import re
-from itertools import compress, pairwise
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from mldatagen.data.dataset import Dataset
-from mldatagen.messages.problems import InputError, excerpt, input_error
-from mldatagen.reading.arff_header import Attribute, flatten, read_header, unflatten
-from mldatagen.reading.cells import Cells, Marks, read_label, split_rows
-from mldatagen.reading.labels import LabelChoice, label_columns, loosely
-from mldatagen.reading.sources import Limits
-from mldatagen.reading.tables import assemble
-from mldatagen.support.types import Floats, Integers
+from mldatagen.messages.problems import InputError, Problem, input_error
+from mldatagen.reading.arff_header import escape, read_header, unescape
+from mldatagen.reading.options import SEPARATORS, ReadOptions
+from mldatagen.reading.records import split_cells, wrong_row
+from mldatagen.reading.signatures import HEAD_BYTES
+from mldatagen.reading.sources import Source, decode
+from mldatagen.reading.sparse_entries import read_indices, repeated_entries
+from mldatagen.reading.table_file import Column, DenseCells, SparseCells, TableFile
+from mldatagen.reading.text import Chunk, chunks, split_lines, split_words
 
-_SPARSE_ROW = re.compile(r"\{(?:\s*+\d{1,9}\s++[^\s,{}]++\s*+,?)*+\s*+\}")
-
-
-def is_arff(lines: list[str]) -> bool:
-    return any(line.lstrip()[:9].lower() in ("@relation", "@attribut") for line in lines[:5000])
-
-
-def read_arff(name: str, lines: list[str], choice: LabelChoice | None, limits: Limits) -> Dataset:
-    header = read_header(lines)
-    attributes = header.attributes
-    names = [attribute.name for attribute in attributes]
-    labels = label_columns(names, _meka_choice(header.relation) if choice is None else choice)
-    body = [flatten(line) for line in lines[header.n_lines :]]
-    numbers = np.flatnonzero([bool(row.strip(",;\t ")) for row in body])
-    rows, numbers = [body[index] for index in numbers.tolist()], numbers + header.n_lines + 1
-    limits.check_shape(len(rows), len(names))
-
-    is_sparse = np.array([row[0] == "{" for row in rows], bool)
-    dense = _dense_cells(list(compress(rows, ~is_sparse)), numbers[~is_sparse], names)
-    sparse = _sparse_cells(list(compress(rows, is_sparse)), numbers[is_sparse], names)
-    marks, label_set = Marks.of(dense, "."), set(labels)
-
-    def column(index: int) -> Floats:
-        attribute, is_label = attributes[index], index in label_set
-        if not sparse:
-            return _values(dense[index], attribute, is_label, marks)
-        values = np.full(len(rows), _omitted_label(attribute) if is_label else 0.0)
-        for cells in (part[index] for part in (dense, sparse) if part and len(part[index].lines)):
-            values[numbers.searchsorted(cells.lines)] = _values(cells, attribute, is_label, marks)
-        return values
-
-    nominal = {index: each.values for index, each in enumerate(attributes) if each.values}
-    return assemble(name, names, labels, nominal, len(rows), column)
+_DECLARATION = re.compile(
+    rb"^(\xef\xbb\xbf)?[ \t]*@(relation|attribute)", re.IGNORECASE | re.MULTILINE
+)
+_ROW_WEIGHT = re.compile(rb"(?m)(?<=[^\s,;])[ \t,]+\{[ \t]*[\d.eE+-]+[ \t]*\}[ \t\r]*$")
+_BRACES_AND_COMMAS = bytes.maketrans(b"{},", b"   ")
+_FIRST_BYTES = 1 << 20
 
 
-def _meka_choice(relation: str) -> int | None:
-    option = re.search(r"(?:^|[\s:])-C\s*(-?\d{1,9})(.*)", relation, re.IGNORECASE)
-    if option and re.search(r"attribute\.(Remove|Reorder)-", option[2]):
-        raise input_error("stale_label_count", "labels")
-    return -int(option[1]) if option else None
+def is_arff(source: Source) -> bool:
+    head = source.read(HEAD_BYTES)
+    if head.lstrip().startswith(b"%"):  # The comments on top can be long.
+        head = source.read(_FIRST_BYTES)
+    return b"@" in head and bool(_DECLARATION.search(head))
 
 
-def _dense_cells(rows: list[str], lines: Integers, names: list[str]) -> list[Cells]:
-    if not rows:
-        return []
-    first = rows[0].rstrip(",")
-    separator = ";" if first.count(";") > len(names) // 2 or "," not in first else ","
-    if ";" not in first and first.count(",") != len(names) - 1 and len(first.split()) == len(names):
-        separator, rows = ";", [";".join(row.split()) for row in rows]
-    return split_rows([row.rstrip(separator) for row in rows], lines, separator, names)
+class ArffFile(TableFile):
+    fixed_mark: str | None = "."
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        header = read_header(source)
+        self.source, self.columns, self.notes = source, header.columns, header.notes
+        self.layout, self._start = {"format": "ARFF"}, header.size
+        self.label_count = self._meka_count(header.relation)
+        self._first_row = self._read_first_row()
+        width, first = len(self.columns), self._first_row
+        # A spreadsheet in a language with decimal commas saves rows with semicolons.
+        semicolons = first.count(";") >= width - 1 > first.rstrip(",").count(",")
+        self._separator = ";" if semicolons and not first.startswith("{") else ","
+        if options.separator:
+            self._separator = SEPARATORS[options.separator].replace(" ", ",")
+        if self._separator == ";":
+            self.fixed_mark = None
+            self.columns = list(map(_split_on_semicolons, self.columns))
+
+    def _read_first_row(self) -> str:
+        with self.source.open() as file:
+            file.seek(self._start)
+            rows = (escape(decode(line)).strip() for line in file)
+            return next((row for row in rows if row.strip(",;")), "")
+
+    def _meka_count(self, relation: str) -> int | None:
+        """MEKA's options follow the first colon. Its count is of leading labels unless negative."""
+        name, colon, options = relation.partition(":")
+        option = re.search(
+            r"(?:^|\s)-C\s*(-?\d{1,9})(.*)", options if colon else name, re.IGNORECASE
+        )
+        if option is None or not int(option[1]):
+            return None
+        if re.search(r"attribute\.(Remove|Reorder)-", option[2]):
+            self.label_count_is_stale = True
+            return None
+        return -int(option[1])
+
+    def unescape(self, text: str) -> str:
+        return unescape(text)
+
+    def parts(self) -> Iterator[Chunk]:
+        return chunks(
+            self.source, self._start, 1 if self._first_row[:1] == "{" else len(self.columns)
+        )
+
+    def _escaped(self, chunk: Chunk) -> bytes:
+        data = chunk.data
+        if any(character in data for character in (b"'", b'"', b"%")):
+            data = escape(decode(data)).encode()
+        if b"{" in data and (b",{" in data or b" {" in data or b"\t{" in data):
+            data, n_weights = _ROW_WEIGHT.subn(b"", data)
+            if n_weights and (note := Problem("", "row_weights_ignored", {})) not in self.notes:
+                self.notes.append(note)
+        return data
+
+    def _tidied(self, data: bytes) -> bytes:
+        """As in Weka, spaces separate too, and a row may end with a separator."""
+        separator = self._separator.encode()
+        if separator == b",":
+            data = re.sub(rb"[ \t]*,[ \t]*|(?<=\S)[ \t]+(?=\S)", b",", data)
+        return b"\n".join(line.strip().rstrip(separator) for line in data.split(b"\n"))
+
+    def cells(self, part: Chunk) -> DenseCells | SparseCells:
+        data, width = self._escaped(part), len(self.columns)
+        if b"{" in data:
+            return self._sparse_cells(part, data)
+        found = split_cells(data, self._separator, width) or split_cells(
+            data := self._tidied(data), self._separator, width
+        )
+        if found is None:
+            raise wrong_row(part, data, self._separator, width)
+        return found
+
+    def line_of(self, part: Chunk, row: int) -> int | None:
+        lines = self._escaped(part).split(b"\n")
+        filled = [index for index, line in enumerate(lines) if line.strip(b",; \t\r")]
+        return part.line(filled[row])
+
+    def _as_sparse_row(self, part: Chunk, index: int, line: bytes) -> bytes:
+        if line.lstrip().startswith(b"{") or not (line := self._tidied(line)):
+            return line
+        values, width = line.split(self._separator.encode()), len(self.columns)
+        if len(values) != width:
+            raise input_error(
+                "row_length", line=part.line(index), value=len(values), expected=width
+            )
+        return b"{%s}" % b",".join(b"%d %s" % (i, value or b"?") for i, value in enumerate(values))
+
+    def _sparse_cells(self, part: Chunk, data: bytes) -> SparseCells:
+        lines = data.split(b"\n")
+        if not all(line[:1] == b"{" or not line.strip() for line in lines):
+            lines = [self._as_sparse_row(part, *each) for each in enumerate(lines)]
+        lines = [line for line in (line.strip(b", \t\r") for line in lines) if line]
+        width = len(self.columns)
+
+        def refuse(row: int | np.integer) -> InputError:
+            return input_error("bad_sparse_row", line=self.line_of(part, int(row)), limit=width)
+
+        for row, line in enumerate(lines):
+            if line.find(b"}") != len(line) - 1 or line.rfind(b"{") != 0:
+                raise refuse(row)
+        words, row_of = split_words(split_lines(b"\n".join(lines).translate(_BRACES_AND_COMMAS)))
+        if (odd := np.bincount(row_of) % 2).any():
+            raise refuse(odd.argmax())
+        rows, pairs = row_of[::2], np.arange(0, len(words), 2)
+        indices, wrong = read_indices(words.take(pairs))
+        if (wrong := wrong | (indices >= width) | repeated_entries(rows, indices)).any():
+            raise refuse(rows[wrong.argmax()])
+        return SparseCells(len(lines), rows, indices, words.take(pairs + 1))
 
 
-def _sparse_cells(rows: list[str], lines: Integers, names: list[str]) -> list[Cells]:
-    if not rows:
-        return []
-
-    def refuse(row: int | np.integer) -> InputError:
-        return input_error("bad_sparse_row", line=int(lines[row]), limit=len(names))
-
-    for index, row in enumerate(rows):
-        if not _SPARSE_ROW.fullmatch(row):
-            raise refuse(index)
-    words = pa.array([row[1:-1].replace(",", " ").split() for row in rows], pa.list_(pa.string()))
-    row_of = pc.list_parent_indices(words).to_numpy()[::2]
-    columns = words.values[::2].cast(pa.int64()).to_numpy()
-    order = np.argsort(columns, kind="stable")
-    row_of, columns = row_of[order], columns[order]
-    repeated = (np.diff(columns, prepend=-1) == 0) & (np.diff(row_of, prepend=-1) == 0)
-    if (wrong := repeated | (columns >= len(names))).any():
-        raise refuse(row_of[wrong].min())
-    texts = pa.chunked_array([words.values.take(2 * order + 1)])
-    bounds = pairwise(columns.searchsorted(np.arange(len(names) + 1)).tolist())
-    return [
-        Cells(name, texts[start:stop], lines[row_of[start:stop]])
-        for name, (start, stop) in zip(names, bounds, strict=True)
-    ]
-
-
-def _omitted_label(attribute: Attribute) -> float:
-    """A sparse row leaves out a nominal attribute's first value, which need not be 0."""
-    first = attribute.values[0] if attribute.values else "0"
-    try:
-        return read_label(first)
-    except InputError:
-        raise input_error("bad_label", name=excerpt(attribute.name), value=excerpt(first)) from None
-
-
-def _values(cells: Cells, attribute: Attribute, is_label: bool, marks: Marks) -> Floats:
-    if is_label:
-        return cells.convert(read_label)
-    if attribute.values is None:
-        return cells.numbers(marks)
-    codes = {loosely(value): code for code, value in enumerate(attribute.values)}
-    codes |= {value: code for code, value in enumerate(attribute.values)}
-
-    def read_code(text: str) -> float:
-        for spelling in (unflatten(text), loosely(unflatten(text))):
-            if text != "?" and spelling in codes:
-                return codes[spelling]
-        if text in ("?", ""):
-            return math.nan
-        raise input_error("undeclared_value")
-
-    return cells.convert(read_code)
+def _split_on_semicolons(column: Column) -> Column:
+    return (
+        replace(column, values=tuple(column.values[0].split(";")))
+        if len(column.values) == 1
+        else column
+    )

@@ -1,149 +1,83 @@
-"""Rows of text as columns, and each column as numbers, categories or labels.
-
-Arrow does the bulk. Python sees only the distinct cells that Arrow cannot read.
-"""
+"""Cells of text as numbers or labels. Arrow does the bulk; Python sees only the unusual cells."""
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from numpy.typing import NDArray
 
 from mldatagen.inputs.typed_values import read_number
-from mldatagen.messages.problems import InputError, excerpt, input_error
-from mldatagen.support.types import Floats, Integers
+from mldatagen.messages.problems import InputError, input_error
+from mldatagen.reading.sources import decode
+from mldatagen.support.types import Floats
 
-MISSING = frozenset({"?", "", "na", "n/a", "#n/a", "nan", "null"})
+MISSING = frozenset(
+    {"?", "", "na", "n/a", "n/d", "nan", "null"}
+    | {"#n/a", "#n/d", "#n/disp", "#div/0!", "#value!", "#valor!", "#num!", "#núm!"}
+)
+# Beside 1, 0 and -1, a label's cell can be empty or say that its value is missing.
+BLANK, UNKNOWN, _NOT_A_LABEL = 2, 3, 4
 _LABEL_WORDS = {
-    **dict.fromkeys(["true", "t", "yes", "y", "sim", "s", "verdadeiro"], 1.0),
-    **dict.fromkeys(["false", "f", "no", "n", "não", "nao", "falso"], 0.0),
+    **dict.fromkeys(["true", "t", "yes", "y", "sim", "s", "verdadeiro", "v", "x"], 1),
+    **dict.fromkeys(["false", "f", "no", "n", "não", "nao", "falso"], 0),
+    **dict.fromkeys(MISSING, UNKNOWN),
+    "": BLANK,
 }
+_CURRENCY = re.compile(r"(R|US)?\$\s*|\s*[€£]\s*", re.IGNORECASE)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)?")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_DECIMALS = re.compile(r"([.,])\d+(e[+-]?\d+|%)?$", re.IGNORECASE)
-_CELLS_SAMPLED = 5000
+_DECIMALS = re.compile(r"([.,])\d+(e[+-]?\d+|\s*%)?$", re.IGNORECASE)
+AMBIGUOUS_PATTERN = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 
 
-@dataclass(frozen=True)
-class Cells:
-    """One column's texts, and the line of the file that each stands on."""
+class CellError(Exception):
+    """A cell that cannot be read. Whoever knows its column and line turns it into a problem."""
 
-    name: str
-    texts: pa.ChunkedArray
-    lines: Integers
+    def __init__(self, index: int, code: str, text: str) -> None:
+        super().__init__(index, code, text)
+        self.index, self.code, self.text = index, code, text
 
-    def distinct(self) -> list[str]:
-        return [text.strip() for text in self.texts.unique().to_pylist()]
 
-    def convert(self, read: Callable[[str], float]) -> Floats:
-        encoded = self.texts.combine_chunks().dictionary_encode()
-        codes, values = encoded.indices.to_numpy(), []
-        for code, text in enumerate(encoded.dictionary.to_pylist()):
-            try:
-                values.append(read(text.strip()))
-            except InputError as error:
-                place = {
-                    "line": int(self.lines[np.argmax(codes == code)]),
-                    "name": excerpt(self.name),
-                }
-                raise input_error(error.problems[0].code, value=excerpt(text), **place) from None
-        converted: Floats = np.array(values, np.float64).take(codes)
-        return converted
+class OtherDecimalMark(Exception):
+    """A number clearly has the decimal mark that the file's first numbers did not."""
 
-    def numbers(self, marks: "Marks") -> Floats:
-        with suppress(pa.ArrowInvalid):
-            values = self._plain_numbers(marks.decimal)
-            if values is not None and not np.isinf(values).any():
-                return values
-        mark = marks.after(self.distinct()).decimal
-        return self.convert(lambda text: read_cell(text, mark))
 
-    def _plain_numbers(self, mark: str | None) -> Floats | None:
-        texts = self.texts
-        if mark != "." and pc.any(pc.match_substring(texts, ".")).as_py():
-            return None
-        if mark == ",":
-            texts = pc.replace_substring(texts, ",", ".")
+def texts_of(cells: pa.Array) -> list[str]:
+    data = [(cell or b"").replace(b"\0", b"\1") for cell in cells.view(pa.binary()).to_pylist()]
+    # They are decoded in one call. The leading separator keeps a cell from passing for a BOM.
+    return [text.strip() for text in decode(b"\0".join([b" ", *data])).split("\0")[1:]]
+
+
+def convert_distinct(cells: pa.Array, read: Callable[[str], float], dtype: type) -> NDArray[Any]:
+    """Apply `read` to each distinct text once."""
+    encoded = cells.dictionary_encode(null_encoding="encode")
+    codes, values = encoded.indices.to_numpy(), []
+    for code, text in enumerate(texts_of(encoded.dictionary)):
         try:
-            values: Floats = texts.cast(pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            values = pc.ascii_trim_whitespace(texts).cast(pa.float64()).to_numpy()
-        return values
+            values.append(read(text))
+        except InputError as error:
+            raise CellError(int(np.argmax(codes == code)), error.problems[0].code, text) from None
+    converted: NDArray[Any] = np.array(values, dtype).take(codes)
+    return converted
 
 
-def split_rows(
-    rows: Sequence[str], lines: Integers, separator: str, names: list[str]
-) -> list[Cells]:
-    wrong_rows = []
-
-    def stop_at(row: pa.csv.InvalidRow) -> str:
-        wrong_rows.append(row)
-        return "error"
-
-    keys, text = [str(index) for index in range(len(names))], "\n".join([*rows, ""]).encode()
-    try:
-        table = pa.csv.read_csv(
-            pa.BufferReader(text),
-            # Threads would hide which row is wrong. Blocks hold many rows, however wide.
-            pa.csv.ReadOptions(
-                column_names=keys, use_threads=False, block_size=max(1 << 22, 1000 * len(names))
-            ),
-            pa.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=b'"' in text, invalid_row_handler=stop_at
-            ),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        if not wrong_rows:
-            raise input_error("damaged_file", format="CSV/ARFF") from None
-        row = wrong_rows[0]
-        line = int(lines[row.number - 1])
-        raise input_error(
-            "row_length", line=line, value=row.actual_columns, expected=len(names)
-        ) from None
-    return [Cells(name, texts, lines) for name, texts in zip(names, table.columns, strict=True)]
-
-
-@dataclass(frozen=True)
-class Marks:
-    """The decimal marks that a file's clear numbers show, and the one to assume if none do."""
-
-    seen: frozenset[str]
-    assumed: str | None
-
-    @classmethod
-    def of(cls, columns: Sequence[Cells], assumed: str | None) -> "Marks":
-        rows = max(10, _CELLS_SAMPLED // max(1, len(columns)))
-        sample = {text.strip() for each in columns for text in each.texts[:rows].to_pylist()}
-        return cls(frozenset(), assumed).after(sample)
-
-    def after(self, texts: Iterable[str]) -> "Marks":
-        seen, assumed = set(self.seen), self.assumed
-        for text in texts:
-            if _AMBIGUOUS.fullmatch(text):
-                assumed = None if "," in text else assumed
-            elif found := _DECIMALS.search(text):
-                # A mark that comes twice groups thousands, so the other is the decimal one.
-                mark = found[1] if text.count(found[1]) == 1 else ".,".replace(found[1], "")
-                if mark not in seen and is_number(text):
-                    seen.add(mark)
-        return Marks(frozenset(seen), assumed)
-
-    @property
-    def decimal(self) -> str | None:
-        """None if it cannot be told."""
-        return self.assumed if not self.seen else min(self.seen) if len(self.seen) == 1 else None
+def _bare_number(text: str) -> str:
+    """Without any currency sign, and with an accountant's brackets as a minus."""
+    if (bare := _CURRENCY.sub("", text)) != text and bare.startswith("(") and bare.endswith(")"):
+        return f"-{bare[1:-1]}"
+    return bare
 
 
 def read_cell(text: str, mark: str | None) -> float:
-    """A number as a spreadsheet may spell it; NaN if it is missing."""
+    """A number as a spreadsheet may write it, or NaN if it is missing."""
     if text.casefold() in MISSING:
         return math.nan
+    text = _bare_number(text)
     ambiguous = _AMBIGUOUS.fullmatch(text)
     if ambiguous and mark is None:
         raise input_error("ambiguous_number")
@@ -162,18 +96,81 @@ def is_number(text: str) -> bool:
         return False
 
 
-def read_label(text: str) -> float:
-    """1, 0 or -1."""
+def decimal_mark_in(text: str) -> str | None:
+    """The decimal mark that this cell shows beyond doubt, if any."""
+    bare = _bare_number(text)
+    if _AMBIGUOUS.fullmatch(bare):
+        return "," if "r$" in text.casefold() and "." in bare else None
+    if (found := _DECIMALS.search(bare)) and is_number(text):
+        # A mark that comes twice separates thousands, so the other is the decimal one.
+        return found[1] if bare.count(found[1]) == 1 else ".,".replace(found[1], "")
+    return None
+
+
+def contains(cells: pa.Array, character: bytes) -> bool:
+    """A quick test on the array's whole buffer, which for a slice may hold other cells too."""
+    buffer = cells.buffers()[2]
+    return buffer is not None and character in buffer.to_pybytes()
+
+
+def _cast(cells: pa.Array, mark: str | None) -> Floats:
+    if mark == ",":
+        cells = pc.replace_substring(cells, ",", ".")
+    values: Floats = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return values
+
+
+def read_numbers(cells: pa.Array, mark: str | None, is_certain: bool = True) -> Floats:
+    """`mark` is the decimal mark, or None if a number such as 1.500 must be refused."""
+    if not pa.types.is_string(cells.type):
+        values: Floats = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        if (infinite := np.isinf(values)).any():
+            raise CellError(int(infinite.argmax()), "bad_number", "inf")
+        return values
+    if mark == "." or not contains(cells, b"."):
+        with suppress(pa.ArrowInvalid):
+            if not np.isinf(values := _cast(cells, mark)).any():
+                return values
+
+    def read(text: str) -> float:
+        if mark and not is_certain and decimal_mark_in(text) not in (None, mark):
+            raise OtherDecimalMark
+        return read_cell(text, mark)
+
+    cells = pc.ascii_trim_whitespace(cells)
+    fraction = f"([{mark}]\\d*)?" if mark else r"(\.(\d\d?|\d{4,}))?"
+    plain = pc.match_substring_regex(cells, rf"^-?\d{{1,99}}{fraction}([eE][+-]?\d\d?)?$")
+    is_plain, values = plain.fill_null(False).to_numpy(zero_copy_only=False), np.empty(len(cells))
+    values[is_plain] = _cast(cells.filter(is_plain), mark)
+    try:
+        values[~is_plain] = convert_distinct(cells.filter(~is_plain), read, np.float64)
+    except CellError as error:
+        raise CellError(
+            int(np.flatnonzero(~is_plain)[error.index]), error.code, error.text
+        ) from None
+    return values
+
+
+def label_code(text: str) -> int:
     if text.casefold() in _LABEL_WORDS:
         return _LABEL_WORDS[text.casefold()]
-    if re.fullmatch(r"[+-]?[01]([.,]0*)?(e[+-]?0+)?", text, re.I):
-        return float(text.replace(",", "."))
-    raise input_error("bad_label")
+    if re.fullmatch(r"[+-]?[01]([.,]0*)?(e[+-]?0+)?", text, re.IGNORECASE):
+        return int(float(text.replace(",", ".")))
+    return _NOT_A_LABEL
 
 
 def is_label_value(text: str) -> bool:
-    try:
-        read_label(text)
-    except InputError:
-        return False
-    return True
+    return label_code(text) <= 1
+
+
+def read_label(text: str) -> int:
+    if (code := label_code(text)) == _NOT_A_LABEL:
+        raise input_error("bad_label")
+    return code
+
+
+def read_labels(cells: pa.Array) -> NDArray[np.int8]:
+    """1, 0, -1, `BLANK` or `UNKNOWN` for each cell."""
+    if not pa.types.is_string(cells.type):
+        cells = cells.cast(pa.string()).fill_null("?")
+    return convert_distinct(cells, read_label, np.int8)

@@ -1,91 +1,102 @@
-"""Where a delimited file's separator, header and first row of data are."""
+"""Guessing a delimited file's separator and header from its first records."""
 
-import csv
 from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
-from mldatagen.messages.problems import input_error
 from mldatagen.reading.cells import MISSING, is_label_value, is_number
+from mldatagen.reading.labels import loosely
+from mldatagen.reading.table_file import Kind
 
-SEPARATORS = "\t;|,"  # The comma comes last, as it may be a decimal mark.
-ROWS_SAMPLED = 40
-_COLUMNS_SAMPLED = 40
+Record = tuple[int, list[str]]  # The index of its first line, and its fields.
 
-
-def _records(rows: list[str], separator: str) -> list[tuple[int, list[str]]]:
-    """The first records' fields, each with the row that it starts on."""
-    reader, records = csv.reader(rows[:ROWS_SAMPLED], delimiter=separator), []
-    try:
-        while (start := reader.line_num) < min(len(rows), ROWS_SAMPLED):
-            records.append((start, [" ".join(field.split()) for field in next(reader)]))
-    except csv.Error:
-        raise input_error("damaged_file", format="CSV") from None
-    return records
+_COLUMNS_COMPARED = 40  # At each end of a row.
+_TAG_COLUMN_NAMES = {"tag", "tags", "label", "labels", "rótulo", "rótulos", "rotulos", "classes"}
 
 
-def find_separator(rows: list[str]) -> tuple[str, int]:
-    """The one that cuts the most rows into the same number of fields, and that number."""
-
-    def commonest(widths: list[int]) -> tuple[int, int]:
-        counts = Counter(width for width in reversed(widths) if width > 2)
-        return counts.most_common(1)[0] if counts else (0, 0)
-
-    found = {each: commonest([len(f) for _, f in _records(rows, each)]) for each in SEPARATORS}
-    separator = max(found, key=lambda each: found[each][1])
-    spaces = commonest(
-        [len(row.split()) for row in rows[:ROWS_SAMPLED] if f"{separator} " not in row]
-    )
-    if spaces[1] > found[separator][1]:
-        return " ", spaces[0]
-    if not found[separator][1]:
-        raise input_error("unknown_format")
-    return separator, found[separator][0]
+def usual_width(found: Sequence[Record]) -> tuple[int, int]:
+    """The commonest number of fields, and how many records have it. Later ones win a tie."""
+    widths = Counter(len(fields) for _, fields in reversed(found))
+    return widths.most_common(1)[0] if widths else (1, 0)
 
 
-def find_header(rows: list[str], separator: str, width: int) -> tuple[list[str], int]:
-    """The columns' names, if any, and the row where data starts. Titles on top are passed over."""
-    records = _records(rows, separator)
-    whole = [fields for _, fields in reversed(records) if len(fields) == width] or [[""]]
-    model = max(whole, key=lambda fields: sum(map(is_label_value, fields[-_COLUMNS_SAMPLED:])) > 1)
-    if len(whole) == 1 and not any(map(is_label_value, model)):
-        raise input_error("empty_file")
-    header: list[str] = []
-    for start, fields in records:
-        if fields[0].startswith("#"):  # As NumPy marks a header.
-            fields = [name for name in [fields[0].lstrip("# ")] if name] + fields[1:]
-        if len(fields) == width - 1 and model[-1]:  # R leaves its row names out of the header.
-            fields = ["", *fields]
+def guess_separator(records_by_separator: Mapping[str, Sequence[Record]]) -> str:
+    """The one that cuts most records into the same number of fields. Earlier ones win a tie."""
+
+    def evidence(separator: str) -> int:
+        return usual_width([each for each in records_by_separator[separator] if len(each[1]) > 1])[
+            1
+        ]
+
+    return max(records_by_separator, key=evidence)
+
+
+def guess_header(
+    found: Sequence[Record], width: int, label_names: Collection[str]
+) -> tuple[int | None, int]:
+    """The position among the records of the header, if any, and of the first row of data."""
+    rows = [fields for _, fields in found if len(fields) == width]
+    compared = {*range(width)[:_COLUMNS_COMPARED], *range(width)[-_COLUMNS_COMPARED:]}
+    later_rows = rows[len(rows) // 2 :]
+    valued = [column for column in compared if _holds_values([row[column] for row in later_rows])]
+    wanted = set(map(loosely, label_names)) or (_TAG_COLUMN_NAMES if not valued else set())
+    header = None
+    for position, (_, fields) in enumerate(found):
         filled = [field for field in fields if field]
-        has_numbers = any(map(is_number, filled))
-        if header and has_numbers:
-            return header, start
-        if len(filled) < max(3, len(list(filter(None, header))), width // 2):
-            if has_numbers and sum(map(is_label_value, filled)) >= 2:
-                return header, start
-        elif _counts_columns(fields, model) or _misfits(fields, model) > has_numbers:
-            header = fields
+        n_values = sum(map(_is_value, filled[-_COLUMNS_COMPARED:]))
+        if header is not None and n_values:
+            return header, position
+        if len(filled) < min(width, max(2, width // 4)) or len(fields) < width - 1:
+            if n_values >= min(2, width):  # Not a title, but a row that is short or mostly blank.
+                return header, position
+            continue
+        aligned = [""] * (width - len(fields) if later_rows[-1][-1] else 0) + fields + [""]
+        words = sum(_is_word(aligned[column], later_rows[-1][column]) for column in valued)
+        # Among numbers, a single word is more likely a typing mistake than a column's name.
+        if words > any(map(is_number, filled[:_COLUMNS_COMPARED])) or wanted & set(
+            map(loosely, filled)
+        ):
+            if header is None or len(filled) >= sum(map(bool, found[header][1])):
+                header = position
+        elif header is None and counts_columns(fields, later_rows[-1]):
+            header = position
         else:
-            return header, start
-    return header, len(rows) if header else 0
+            return header, position
+    return header, len(found) if header is not None else 0
 
 
-def _misfits(fields: list[str], model: list[str]) -> int:
-    """How many cells are words where a row of data has a number or a label. One may be a typo."""
-    pairs = list(zip(reversed(fields), reversed(model), strict=False))
-    pairs = pairs[:_COLUMNS_SAMPLED] + pairs[_COLUMNS_SAMPLED:][-_COLUMNS_SAMPLED:]
-    return sum(
-        not is_label_value(field) if is_label_value(usual) else is_number(usual)
-        for field, usual in pairs
-        if field.casefold() not in MISSING and not is_number(field)
-    )
+def _is_value(text: str) -> bool:
+    return is_number(text) or is_label_value(text)
 
 
-def _counts_columns(fields: list[str], model: list[str]) -> bool:
+def _holds_values(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells[:5] if cell.casefold() not in MISSING]
+    return 2 * sum(map(_is_value, present)) >= len(present)
+
+
+def _is_word(text: str, usual: str) -> bool:
+    """A label's word, such as "y" or "no", is a name only above a column of numbers."""
+    if text.casefold() in MISSING or is_number(text):
+        return False
+    return not is_label_value(text) or is_number(usual)
+
+
+def counts_columns(fields: list[str], later_row: list[str]) -> bool:
     """pandas names columns 0, 1, 2, and starts again for a table of labels that was joined on."""
     names = fields if fields[0] else fields[1:]
     if names[0] != "0" or names.count("0") > 2:
         return False
-    if not all(a.isdecimal() and b in ("0", str(int(a) + 1)) for a, b in pairwise(names)):
+    if not all(a.isdecimal() and b in ("0", str(int(a[:9]) + 1)) for a, b in pairwise(names)):
         return False
-    has_fractions = any(is_number(each) and not each.lstrip("-").isdecimal() for each in model)
+    has_fractions = any(is_number(cell) and not cell.lstrip("-").isdecimal() for cell in later_row)
     return not fields[0] or int(names[-1]) > 1 or (has_fractions and names[-2:] == ["0", "1"])
+
+
+def column_kind(cells: Sequence[str]) -> Kind:
+    """Numbers if at least half are. A little text among them is a mistake, and is reported."""
+    present = [cell for cell in cells if cell.casefold() not in MISSING]
+    if present and (
+        all(map(is_number, present[:2])) or 2 * sum(map(is_number, present)) >= len(present)
+    ):
+        return Kind.NUMBER
+    return Kind.TEXT

@@ -133,7 +133,10 @@ class ReadOptions:
     variables: tuple[str, ...] = declare(
         Names(),
         translatable("MATLAB or NumPy variables"),
-        translatable("The names of the features and the labels, then those of any test rows."),
+        translatable(
+            "The names of the features and the labels, then those of any test rows. Write name' "
+            "for one that has a column for each example."
+        ),
         default=(),
         advanced=True,
     )

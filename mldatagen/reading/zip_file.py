@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from mldatagen.messages.problems import InputError, input_error
+from mldatagen.messages.problems import InputError, excerpt, input_error
 
 _SAFE_TO_INFLATE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -18,7 +18,7 @@ def open_zip(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
             # With other compression methods, zipfile does not limit how far one read expands.
             for member in archive.infolist():
                 if member.compress_type not in _SAFE_TO_INFLATE or member.flag_bits & 1:
-                    raise zipfile.BadZipFile
+                    raise input_error("zip_method", name=excerpt(member.filename))
             yield archive
     except InputError:
         raise

@@ -3,9 +3,10 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -69,10 +70,12 @@ def _keep_freed_memory() -> None:
 
 
 def map_in_order(
-    work: Callable[[Item], Result], items: Sequence[Item], threads: int
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Generator[Result, None, None]:
     _keep_freed_memory()
-    if len(items) <= 1:
+    first_two = list(islice(rest := iter(items), 2))
+    items = chain(first_two, rest)
+    if len(first_two) <= 1:
         yield from map(work, items)
         return
     from concurrent.futures import ThreadPoolExecutor

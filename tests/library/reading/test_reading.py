@@ -1,6 +1,7 @@
+import gzip
 import io
+import lzma
 import random
-import zipfile
 from contextlib import suppress
 
 import arff
@@ -14,61 +15,20 @@ from hypothesis import strategies as st
 
 import mldatagen
 from mldatagen import InputError, load
-from mldatagen.reading.loading import read_sources
-from mldatagen.reading.sources import Limits, Source
 from tests import needs
-
-LABELS = "@attribute p {0,1}\n@attribute q {0,1}\n"
-NUMBERS = "@attribute a numeric\n@attribute b numeric\n@attribute c numeric\n"
-X, Y = [[0.5, -1250.25], [3.0, 1.125], [0.001, 7.0]], [[1, 0], [0, 1], [1, 1]]
-CSV = "ação,b,p,q\n0.5,-1250.25,1,0\n3,1.125,0,1\n0.001,7,1,1\n"
-ARFF = (
-    f"@relation r\n@attribute ação real\n@attribute b real\n{LABELS}@data\n" + CSV.split("\n", 1)[1]
+from tests.library.reading.files import (
+    ARFF,
+    CSV,
+    LABELS,
+    NUMBERS,
+    X,
+    Y,
+    arff_of,
+    complaint,
+    read,
+    xml_of,
+    zipped,
 )
-
-
-def read(content, labels=2, xml=None, test=None, **limits):
-    def source(name, data):
-        return data and Source(name, data.encode() if isinstance(data, str) else data)
-
-    files = (
-        source("data", content) or Source("data", b""),
-        source("l.xml", xml),
-        source("test", test),
-    )
-    return read_sources(*files, None if xml else labels, Limits(**limits))
-
-
-def arff_of(attributes, rows, relation="r"):
-    return f"@relation {relation}\n{attributes}@data\n{rows}\n"
-
-
-def xml_of(*names):
-    labels = "".join(f'<label name="{name}"/>' for name in names)
-    return f'<labels xmlns="http://mulan.sourceforge.net/labels">{labels}</labels>'
-
-
-def matlab(compress=True, **variables):
-    scipy.io.savemat(file := io.BytesIO(), variables, do_compression=compress)
-    return file.getvalue()
-
-
-def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def npz(**arrays):
-    np.savez(file := io.BytesIO(), **arrays)
-    return file.getvalue()
-
-
-def complaint(*arguments, **options):
-    with pytest.raises(InputError) as caught:
-        read(*arguments, **options)
-    return str(caught.value)
 
 
 def test_a_sparse_row_is_zero_elsewhere():
@@ -205,35 +165,9 @@ def test_text_columns_become_categories_shared_with_the_test_file():
     assert [remark.code for remark in data.remarks()] == ["read_as_nominal", "missing_values"]
 
 
-TARGETS = 2 * np.transpose(Y) - 1
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        matlab(data=X, target=TARGETS, other={"a": 1}, text="hello"),
-        matlab(False, X=X, Y=np.array(Y, bool), x=[[9]]),
-        matlab(X=scipy.sparse.csc_array(X), Y=scipy.sparse.csc_array(np.array(Y, bool))),
-        matlab(
-            train_data=X[:2],
-            train_target=TARGETS[:, :2],
-            test_data=X[2:],
-            test_target=TARGETS[:, 2:],
-        ),
-        npz(X=X, Y=Y),
-    ],
-    ids=["compressed", "plain", "sparse", "split", "npz"],
-)
-def test_matrices(content):
-    data = read(content, labels=None)
-    assert (data.X.tolist(), data.Y.tolist()) == (X, Y)
-
-
 BAD = {
     "long header|line 2: The row has 4 values, where 5": {"content": "z," + CSV},
     "dots|line 2: “1.200” in “a” is ambiguous": {"content": "a;p;q\n1.200;1;0\n950;0;1"},
-    "half a test set|both or neither": {"content": matlab(X=X, Y=Y, test_data=X)},
-    "other count|it has 2 labels": {"content": npz(X=X, Y=Y), "labels": 3},
     "XML as data|Give the ARFF as the data": {"content": xml_of("p", "q")},
     "label “ghost”|No column is named “ghost”": {"content": ARFF, "xml": xml_of("p", "ghost")},
     "short row|line 8: The row has 3 values, where 4": {"content": ARFF.replace("3,1.125", "3")},
@@ -241,7 +175,9 @@ BAD = {
     "infinity|line 4: “inf” in “b”": {"content": CSV.replace(",7,", ",inf,")},
     "typo on top|line 2: “o.5” in “ação”": {"content": CSV.replace("0.5", "o.5")},
     "label|line 2: The label “q” is “2”": {"content": CSV.replace("1,0", "1,2")},
-    "missing label|line 7: The label “q” is “?”": {"content": ARFF.replace("1,0", "1,?")},
+    "missing label|line 7: The label “q” is blank or missing": {
+        "content": ARFF.replace("1,0", "1,?")
+    },
     "three values|mix 1, 0 and -1": {"content": CSV.replace("1,0", "1,-1")},
     "ambiguous|line 2: “1,250” in “a” is ambiguous": {"content": "a;p;q\n1,250;1;0\n3;0;1"},
     "undeclared|line 6: “c” is not a declared": {
@@ -249,29 +185,41 @@ BAD = {
     },
     "sparse index|line 8: A sparse row": {"content": arff_of(NUMBERS + LABELS, "{5 1}")},
     "sparse twice|line 8: A sparse row": {"content": arff_of(NUMBERS + LABELS, "{1 1,1 2}")},
-    "string|line 2: “ação” is of type string": {"content": ARFF.replace("real", "string")},
+    "date|“ação” is of type date": {"content": ARFF.replace("real", "date")},
+    "quote|line 3: A quotation mark is never closed": {
+        "content": 'a,b,t\n1,2,p\n3,4,"q\n5,6,r\n',
+        "labels": "t",
+    },
+    "one class|not multi-label data": {"content": "a,b,class\n1,2,cat\n3,4,dog\n", "labels": 1},
+    "RAR|This is a RAR archive": {"content": b"Rar!\x1a\x07\x00\x00"},
+    "web page|This is a web page": {"content": "\n<!DOCTYPE html><html>a,b,c</html>"},
+    "LFS|Git LFS pointer": {"content": "version https://git-lfs.github.com/spec/v1\n"},
+    "cut gzip|is not gzip": {"content": gzip.compress(CSV.encode())[:-9]},
+    "gzip bomb|limit of 1 MB": {"content": gzip.compress(bytes(10**7)), "expanded_bytes": 10**6},
+    "xz bomb|limit of 1 MB": {
+        "content": lzma.compress(bytes(10**7), preset=0),
+        "expanded_bytes": 10**6,
+    },
+    "many rows|over 1,000 feature values": {
+        "content": CSV + "1,2,0,1\n" * 600,
+        "feature_values": 1000,
+    },
     "declaration|line 3: “@atribute b real”": {
         "content": ARFF.replace("attribute b", "atribute b")
     },
     "no rows|no rows of data": {"content": arff_of(NUMBERS + LABELS, "")},
+    "header only|no rows of data": {"content": "a,b,p,q\n"},
     "empty|no rows of data": {"content": ""},
     "no labels|Say which columns are labels": {"content": CSV, "labels": None},
     "all labels|4 of its 4 columns": {"content": CSV, "labels": 4},
     "other columns|test: Its columns differ": {"content": CSV, "test": CSV.replace(",b,", ",z,")},
-    "v7.3|save('data.mat', '-v7')": {"content": b"MATLAB 7.3 MAT-file" + bytes(600)},
-    "variables|train_data and train_target": {"content": matlab(a=X)},
-    "pickle|is not NumPy": {"content": npz(X=np.array([[{}]], object), Y=Y)},
-    "workbook|Save it as ARFF, CSV": {"content": zipped({"[Content_Types].xml": ""})},
+    "workbook|This is Excel": {"content": zipped({"[Content_Types].xml": ""})},
     "broken XML|l.xml: This is not Mulan's XML": {"content": ARFF, "xml": "<labels>"},
     "entities|entities": {"content": ARFF, "xml": '<!DOCTYPE l [<!ENTITY e "x">]><l>&e;</l>'},
     "zip bomb|limit of 1 MB": {"content": zipped({"a.csv": bytes(10**7)}), "expanded_bytes": 10**6},
-    "MATLAB bomb|limit of 1 MB": {
-        "content": matlab(X=np.zeros((1000, 1000))),
-        "expanded_bytes": 10**6,
-    },
     "sparse bomb|the limit is 1,000": {
-        "content": arff_of(NUMBERS + LABELS, "{}\n" * 300),
-        "values": 1000,
+        "content": arff_of(NUMBERS + LABELS, "{}\n" * 400),
+        "feature_values": 1000,
     },
 }
 
@@ -289,12 +237,12 @@ def test_a_bad_file_gets_its_line_and_cause(case):
         CSV,
         SEMICOLONS,
         VARIATIONS["zip"],
-        npz(X=X, Y=Y),
+        "0,1 1:0.5 2:1.5\n 1:0.2\n1 2:0.7\n",
+        'id,c,t,p,q\n1,"a\nb",R$ 1,x,\n2,c,5%,,x\n',
+        gzip.compress(CSV.encode(), mtime=0),
         pd.DataFrame(np.hstack([X, Y])).rename(columns=str).to_parquet(),
-        matlab(False, X=scipy.sparse.csc_array(X), Y=Y),
-        matlab(X=X, Y=Y),
     ],
-    ids=["arff", "sparse", "csv", "semicolons", "zip", "npz", "parquet", "matlab", "compressed"],
+    ids=["arff", "sparse", "csv", "semicolons", "zip", "libsvm", "quoted", "gzip", "parquet"],
 )
 def test_a_damaged_file_is_read_or_refused(whole):
     chance, whole = random.Random(0), whole.encode() if isinstance(whole, str) else whole
@@ -305,7 +253,7 @@ def test_a_damaged_file_is_read_or_refused(whole):
         )
         damaged[place : chance.choice([place + 1] * 9 + [None])] = new
         with suppress(InputError):
-            data = read(bytes(damaged), values=10**6)
+            data = read(bytes(damaged), feature_values=10**6, columns=10**4)
             assert len(data.X) == len(data.Y)
             assert set(data.Y.ravel()) <= {0, 1}
 

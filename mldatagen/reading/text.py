@@ -1,0 +1,73 @@
+"""A text file as chunks of whole lines. Only the header and unusual cells are ever decoded."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mldatagen.messages.problems import input_error
+from mldatagen.reading.signatures import HEAD_BYTES
+from mldatagen.reading.sources import Source, decode
+from mldatagen.support.types import Integers
+
+_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES_PER_COLUMN = 1000  # Each column of each chunk has a fixed cost.
+_MAX_CHUNK_BYTES = 1 << 24
+
+
+@dataclass(frozen=True)
+class Chunk:
+    source: Source
+    offset: int
+    data: bytes
+
+    def line(self, index: int) -> int:
+        """The file's number for the chunk's line of this index. Only errors need it."""
+        return self.source.read(self.offset).count(b"\n") + index + 1
+
+
+def as_text(source: Source) -> Source:
+    """The file with its separators and line ends as ASCII bytes, which UTF-16 does not have."""
+    head = source.read(HEAD_BYTES)
+    if b"\0" not in head and (b"\n" in head or b"\r" not in head):
+        return source
+    if "\0" in (text := decode(source.read())):
+        raise input_error("unknown_format")
+    return Source(source.name, text.replace("\r\n", "\n").replace("\r", "\n").encode())
+
+
+def text_start(source: Source) -> int:
+    return len(BOM_UTF8) if source.read(len(BOM_UTF8)) == BOM_UTF8 else 0
+
+
+def chunks(source: Source, start: int, n_columns: int = 1, quoted: bool = False) -> Iterator[Chunk]:
+    """If the file is `quoted` as CSV is, a chunk never ends inside a cell of several lines."""
+    size = min(max(_CHUNK_BYTES, _CHUNK_BYTES_PER_COLUMN * n_columns), _MAX_CHUNK_BYTES)
+    with source.open() as file:
+        file.seek(start)
+        while data := file.read(size):
+            pieces = [data, file.readline()]
+            if quoted and b'"' in (data := b"".join(pieces)):
+                quotes = data.count(b'"')
+                while quotes % 2 and (line := file.readline()):
+                    pieces.append(line)
+                    quotes += line.count(b'"')
+            data = b"".join(pieces)
+            yield Chunk(source, start, data.removesuffix(b"\x1a"))  # DOS's end of file.
+            start += len(data)
+
+
+def split_lines(data: bytes) -> pa.Array:
+    """The lines as Arrow strings, whose kernels need no valid UTF-8 for what we ask of them."""
+    text = pa.array([data.removesuffix(b"\n")], pa.binary()).view(pa.string())
+    return pc.split_pattern(text, "\n").values
+
+
+def split_words(lines: pa.Array) -> tuple[pa.Array, Integers]:
+    """All the lines' words, and the index of the line that each is on."""
+    lists = pc.ascii_split_whitespace(lines)
+    words, line_of = lists.values, pc.list_parent_indices(lists)
+    filled = pc.greater(pc.binary_length(words), 0)
+    return words.filter(filled), line_of.filter(filled).to_numpy()
