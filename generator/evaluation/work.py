@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from django.conf import settings
 from django.db.models import QuerySet
 
 from generator.jobs.admission import job_memory
@@ -12,6 +11,7 @@ from generator.messages import site_error
 from generator.models import Job, could_be_job_id
 from mldatagen.data.size import DataSize
 from mldatagen.evaluation import experiment
+from mldatagen.evaluation.memory import data_bytes
 from mldatagen.evaluation.plans import read_plan
 from mldatagen.evaluation.scores import distinct_names, scores_as_json
 from mldatagen.messages.problems import Problems, excerpt, input_error
@@ -20,11 +20,19 @@ from mldatagen.support.types import Json
 
 MAX_DATASETS = 20
 MAX_RESULT_ROWS = 500
-_BYTES_PER_VALUE = 60  # The memory that evaluating takes for each value of a data set.
+# About what reading a value, and later evaluating it, takes at the peak.
+_BYTES_PER_FEATURE_VALUE = 40
+_BYTES_PER_LABEL_VALUE = 16
 
 
-def max_values() -> int:
-    return int(settings.MEMORY_MB) * 10**6 // _BYTES_PER_VALUE
+def max_feature_values() -> int:
+    """The most values of dense features, or stored values of sparse ones, that a job reads."""
+    return job_memory() // _BYTES_PER_FEATURE_VALUE
+
+
+def max_label_values() -> int:
+    """The most rows × labels that a job reads."""
+    return job_memory() // _BYTES_PER_LABEL_VALUE
 
 
 def data_jobs(jobs: QuerySet[Job]) -> QuerySet[Job]:
@@ -109,8 +117,11 @@ def _distinct_titles(jobs: Sequence[Job]) -> list[str]:
 
 
 def check_data_fits(size: DataSize) -> None:
-    if (values := size.n_rows * (size.width + size.n_labels)) > (limit := max_values()):
-        raise site_error("too_large_to_evaluate", name=size.name, value=values, limit=limit)
+    """Refuse data that leaves no room for any learner, when half of it is for training."""
+    needed, limit = data_bytes(size, size.n_train or size.n_rows // 2), job_memory()
+    if needed > limit:
+        megabytes = {"value": -(-needed // 10**6), "limit": limit // 10**6}
+        raise site_error("too_large_to_evaluate", name=size.name, **megabytes)
 
 
 def run(job: Job, context: JobContext) -> JobOutcome:

@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from generator.evaluation.work import max_feature_values, max_label_values
 from generator.jobs import files, storage
 from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import site_error

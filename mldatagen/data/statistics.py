@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from mldatagen.data.label_sets import LabelSetCounter, LabelSetCounts, count_label_sets
 from mldatagen.messages.language import Language, translatable
-from mldatagen.support.types import Booleans, Floats, Integers
+from mldatagen.support.blocks import row_blocks
+from mldatagen.support.types import Booleans, Floats, Integers, Labels
 
 TOP_LABEL_SETS = 10
 LABELS_IN_COOCCURRENCE = 30
 _BITS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-_LABELS_PER_BLOCK = 1 << 20
 
 STATISTIC_TITLES = {
     "cardinality": translatable("Cardinality"),
@@ -162,12 +162,11 @@ def _labels_in(packed: bytes) -> list[int]:
 
 
 def describe_labels(
-    labels: Booleans, clean: Booleans | None = None, noise: float = 0.0
+    labels: Booleans | Labels, clean: Booleans | Labels | None = None, noise: float = 0.0
 ) -> Statistics:
     """The statistics of labels that are already in memory."""
-    step = max(1, _LABELS_PER_BLOCK // labels.shape[1])
     with closing(StatisticsAccumulator(labels.shape[1])) as totals:
-        for start in range(0, len(labels), step):
-            some = slice(start, start + step)
-            totals.add(count_block(labels[some], (labels if clean is None else clean)[some]))
+        for rows in row_blocks(*labels.shape):
+            present = labels[rows] != 0
+            totals.add(count_block(present, present if clean is None else clean[rows] != 0))
         return totals.statistics(noise)

@@ -8,6 +8,7 @@ import numpy as np
 
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
+from mldatagen.evaluation.imputation import impute
 from mldatagen.evaluation.learner_choice import LearnerChoice
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
 from mldatagen.evaluation.plans import Plan, read_plan
@@ -16,7 +17,7 @@ from mldatagen.inputs.threads import thread_count
 from mldatagen.learners.base import Learner
 from mldatagen.messages.problems import input_error
 from mldatagen.support.machine import available_memory
-from mldatagen.support.types import Floats, Integers, Labels, Progress
+from mldatagen.support.types import Booleans, Features, Floats, Integers, Labels, Progress
 
 # A learner, the noise of its training labels, and that of the labels it is scored against.
 Trial = tuple[str, float, float]
@@ -87,12 +88,13 @@ def run(
     progress: Progress | None = None,
 ) -> list[Score]:
     """Data sets are taken one at a time, so they need not all be in memory."""
-    scores = []
-    for index, (name, dataset) in enumerate(datasets):
+    scores, remaining = [], iter(datasets)
+    for index in range(n_datasets):
+        name, dataset = next(remaining)
         protocol = plan.protocol_for(dataset.n_train)
         fits, done = len(protocol) * len(plan.learners) * (1 + len(dataset.noisy)), 0
         results: dict[Trial, list[list[float]]] = defaultdict(list)
-        for train, test in protocol.splits(len(dataset.X), dataset.n_train, plan.seed):
+        for train, test in protocol.splits(len(dataset), dataset.n_train, plan.seed):
             for trial, measured in _trials(dataset, train, test, plan, threads):
                 results[trial].append([measured[measure] for measure in MEASURES])
                 done += trial[0] != CEILING and trial[1] == trial[2]
@@ -103,6 +105,7 @@ def run(
             deviations = np.std(values, axis=0, ddof=int(len(values) > 1)).tolist()
             columns = zip(MEASURES, means, deviations, strict=True)
             scores += [Score(name, learner, *column, *noise) for column in columns]
+        del dataset  # Or it would still be held while the next one is loaded.
     return scores
 
 
@@ -111,24 +114,40 @@ def _trials(
 ) -> Iterator[tuple[Trial, dict[str, float]]]:
     X_train, X_test = dataset.X[train], dataset.X[test]
     if dataset.missing_values:
-        _impute(X_train, X_test, dataset)
-    clean = dataset.Y[test]
+        impute(X_train, X_test, dataset.nominal)
     for noise, labels in {0.0: dataset.Y, **dataset.noisy}.items():
+        Y_train, truths = _rows_of(labels, train), {noise: _rows_of(labels, test)}
         with_truth = plan.truth and noise > 0
-        for choice in plan.learners:
-            learner = _build(choice, dataset, threads).fit(X_train, labels[train])
-            scores = learner.decision_function(X_test)
-            prediction = learner.decide(scores)
-            yield (str(choice), noise, noise), _measure(labels[test], prediction, scores)
-            if with_truth:
-                yield (str(choice), noise, 0.0), _measure(clean, prediction, scores)
         if with_truth:
-            # Ties would count against it. Flips are independent, so any order among equals is fair.
-            untied = clean + np.linspace(0.5, 0, clean.shape[1])
-            yield (CEILING, noise, noise), _measure(labels[test], clean, untied)
+            truths[0.0] = _rows_of(dataset.Y, test)
+        for choice in plan.learners:
+            # No name holds the learner or its scores, so each is freed before the next is made.
+            measured = _test(_build(choice, dataset, threads).fit(X_train, Y_train), X_test, truths)
+            for test_noise, values in measured.items():
+                yield (str(choice), noise, test_noise), values
+        if with_truth:
+            yield (CEILING, noise, noise), _ceiling(truths[noise], truths[0.0])
 
 
-def _measure(truth: Labels, prediction: Labels, scores: Floats) -> dict[str, float]:
+def _rows_of(labels: Labels, rows: Integers) -> Booleans:
+    present: Booleans = (labels != 0)[rows]
+    return present
+
+
+def _test(
+    learner: Learner, X_test: Features, truths: dict[float, Booleans]
+) -> dict[float, dict[str, float]]:
+    scores = learner.decision_function(X_test)
+    prediction = learner.decide(scores)
+    return {noise: _measure(truth, prediction, scores) for noise, truth in truths.items()}
+
+
+def _ceiling(noisy: Booleans, clean: Booleans) -> dict[str, float]:
+    # Ties would count against it. Flips are independent, so any order among equals is fair.
+    return _measure(noisy, clean, clean + np.linspace(0.5, 0, clean.shape[1]))
+
+
+def _measure(truth: Booleans, prediction: Booleans | Labels, scores: Floats) -> dict[str, float]:
     return prediction_measures(truth, prediction) | ranking_measures(truth, scores)
 
 
@@ -138,15 +157,3 @@ def _build(choice: LearnerChoice, dataset: Dataset, threads: int) -> Learner:
         if hasattr(learner, name):
             setattr(learner, name, value)
     return learner
-
-
-def _impute(X_train: Floats, X_test: Floats, dataset: Dataset) -> None:
-    """Fill in missing values with the training rows' mean, or their commonest category."""
-    for column in np.flatnonzero(np.isnan(X_train).any(axis=0) | np.isnan(X_test).any(axis=0)):
-        present, fill_value = X_train[~np.isnan(X_train[:, column]), column], 0.0
-        if len(present) and column in dataset.nominal:
-            fill_value = float(np.bincount(present.astype(int)).argmax())
-        elif len(present):
-            fill_value = float(present.mean())
-        for rows in (X_train, X_test):
-            rows[np.isnan(rows[:, column]), column] = fill_value

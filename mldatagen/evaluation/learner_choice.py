@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mldatagen.data.size import DataSize
+from mldatagen.evaluation.memory import data_bytes
 from mldatagen.inputs import typed_values as typed
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.learners import LEARNERS
@@ -24,14 +26,17 @@ class LearnerChoice:
     def build(self) -> Learner:
         return LEARNERS[self.name].build(**self.settings)
 
-    def check(self, min_train_rows: int, max_train_rows: int, memory: int, data_bytes: int) -> None:
+    def check(self, size: DataSize, min_train_rows: int, max_train_rows: int, memory: int) -> None:
         learner = self.build()
         try:
             learner.check_train_rows(min_train_rows)
         except InputError as error:
             named = (replace(each, field=f"{self.name}.{each.field}") for each in error.problems)
             raise InputError(*named) from None
-        learner.check_memory(max_train_rows, memory, data_bytes // max_train_rows)
+        held = data_bytes(size, max_train_rows) + learner.estimate_working_bytes(
+            size, max_train_rows
+        )
+        learner.check_memory(max_train_rows, memory, held // max_train_rows)
 
 
 def read_learner(text: str) -> LearnerChoice:

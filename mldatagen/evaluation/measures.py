@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mldatagen.messages.language import translatable
+from mldatagen.support.blocks import row_blocks
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,13 @@ def prediction_measures(truth: ArrayLike, prediction: ArrayLike) -> dict[str, fl
     >>> values["subset_accuracy"], values["hamming_loss"]
     (0.0, 0.5)
     """
-    true, predicted = np.asarray(truth) > 0, np.asarray(prediction) > 0
-    indicators = np.stack([true & predicted, true, predicted])
-    by_row, by_label = indicators.sum(axis=2), indicators.sum(axis=1)
+    true, predicted = np.asarray(truth), np.asarray(prediction)
+    by_row, by_label = np.empty((3, len(true)), np.int64), np.zeros((3, true.shape[1]), np.int64)
+    for rows in row_blocks(*true.shape):
+        is_true, is_predicted = true[rows] > 0, predicted[rows] > 0
+        indicators = np.stack([is_true & is_predicted, is_true, is_predicted])
+        by_row[:, rows] = indicators.sum(axis=2)
+        by_label += indicators.sum(axis=1)
     hits, union = by_row[0], by_row[1] + by_row[2] - by_row[0]
     hamming_loss = float((union - hits).sum() / true.size)
     values = {
@@ -89,11 +94,23 @@ def ranking_measures(truth: ArrayLike, scores: ArrayLike) -> dict[str, float]:
     >>> round(values["average_precision"], 3), values["coverage"]
     (0.333, 2.0)
     """
-    true = np.asarray(truth) > 0
-    labelled = true.any(axis=1)
-    if not labelled.any():
+    true, values, blocks = np.asarray(truth), np.asarray(scores), []
+    for rows in row_blocks(*true.shape):
+        is_true = true[rows] > 0
+        if (labelled := is_true.any(axis=1)).any():
+            blocks.append(
+                _rank_rows(is_true[labelled], values[rows][labelled].astype(float, copy=False))
+            )
+    if not blocks:
         return {"average_precision": 1.0, "coverage": 0.0, "one_error": 0.0, "ranking_loss": 0.0}
-    true, values = true[labelled], np.asarray(scores, np.float64)[labelled]
+    means = {
+        name: float(np.concatenate([each[name] for each in blocks]).mean()) for name in blocks[0]
+    }
+    return means | {"coverage": means["coverage"] - 1}
+
+
+def _rank_rows(true: NDArray[Any], values: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Each row's ranking measures, with coverage counted from 1."""
     n_rows, n_labels = true.shape
     # All rows end to end, each from its best score to its worst.
     order = (np.argsort(-values, axis=1) + n_labels * np.arange(n_rows)[:, None]).ravel()
@@ -111,8 +128,8 @@ def ranking_measures(truth: ArrayLike, scores: ArrayLike) -> dict[str, float]:
 
     false_pairs = np.add.reduceat(rank - true_above, firsts)
     return {
-        "average_precision": float(np.mean(np.add.reduceat(true_above / rank, firsts) / n_true)),
-        "coverage": float(np.mean(rank[firsts + n_true - 1]) - 1),
-        "one_error": float(np.mean(rank[firsts] > true_above[firsts])),
-        "ranking_loss": float(np.mean(false_pairs / np.maximum(n_true * (n_labels - n_true), 1))),
+        "average_precision": np.add.reduceat(true_above / rank, firsts) / n_true,
+        "coverage": rank[firsts + n_true - 1],
+        "one_error": rank[firsts] > true_above[firsts],
+        "ranking_loss": false_pairs / np.maximum(n_true * (n_labels - n_true), 1),
     }

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 MAX_LEARNERS = 20
 DEFAULT_LEARNER = "brknn-b"
-_BYTES_PER_VALUE = 32  # The data, a split's copy of it, and a learner's two working copies.
 
 
 class LearnerList(Rule):
@@ -92,9 +91,8 @@ class Plan:
     def check(self, size: DataSize, memory: int) -> None:
         """Raise `InputError` if the plan cannot run on data of this size in this much memory."""
         train_rows = self.protocol_for(size.n_train).train_rows(size)
-        data_bytes = _BYTES_PER_VALUE * size.n_rows * (size.width + size.n_labels)
         for learner in self.learners:
-            learner.check(*train_rows, memory, data_bytes)
+            learner.check(size, *train_rows, memory)
 
     def estimate_seconds(self, size: DataSize) -> float:
         """The time on one core."""

@@ -8,19 +8,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from mldatagen.data.conversion import as_dense, feature_matrix, stored_values
 from mldatagen.data.size import DataSize
 from mldatagen.inputs.fields import Fields
+from mldatagen.learners.space import dense_width
 from mldatagen.messages.problems import Problems, input_error
+from mldatagen.support.blocks import row_blocks
 from mldatagen.support.machine import available_memory
-from mldatagen.support.types import Booleans, Floats, Integers, Labels
-
-
-def _dense(matrix: Any) -> Any:
-    return matrix.toarray() if issparse(matrix) else matrix
+from mldatagen.support.types import Booleans, Features, Floats, Integers, Labels
 
 
 class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,10 +32,20 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
 
     def estimate_seconds(self, size: DataSize, n_train: int) -> float:
         """The time on one core to fit this many rows and score the others."""
-        return 0.002 + 2e-8 * size.n_rows * (size.width + size.n_labels)
+        return 0.002 + size.n_rows * (2e-8 * size.values_per_row + 3e-8 * size.n_labels)
+
+    def _seconds_per_product(self, size: DataSize, n_train: int, per_coordinate: float) -> float:
+        """For the dot product of two points. That of sparse ones is as measured on texts."""
+        if (width := dense_width(size, n_train)) == size.width:
+            return per_coordinate * width
+        return 1e-8 + (per_coordinate + 1.5e-10) * size.values_per_row
 
     def estimate_bytes(self, n_train: int) -> int:
         """The memory that fitting takes, beyond that for the data."""
+        return 0
+
+    def estimate_working_bytes(self, size: DataSize, n_train: int) -> int:
+        """Further memory, which grows in step with the rows."""
         return 0
 
     def check_memory(self, n_train: int, memory: int, bytes_per_row: int = 0) -> None:
@@ -51,19 +59,20 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
             megabytes = {"needed": needed(n_train) // 10**6, "available": memory // 10**6}
             raise input_error("kernel_too_large", value=n_train, limit=max_rows, **megabytes)
 
-    def _fit(self, features: Floats, labels: Booleans) -> None:
+    def _fit(self, features: Features, labels: Booleans) -> None:
         raise NotImplementedError
 
-    def _scores(self, features: Floats) -> Floats:
+    def _scores(self, features: Features) -> Floats:
         raise NotImplementedError
 
     def _choose(self, scores: Floats) -> Booleans:
         raise NotImplementedError
 
-    def _features(self, X: ArrayLike, reset: bool) -> Floats:
+    def _features(self, X: ArrayLike, reset: bool) -> Features:
         with np.errstate(over="ignore", invalid="ignore"):
-            features: Floats = validate_data(self, _dense(X), dtype=np.float64, reset=reset)
-        if max(features.max(), -features.min()) > 1e150:
+            checked = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset)
+        values = stored_values(features := feature_matrix(checked))
+        if max(values.max(initial=0), -values.min(initial=0)) > 1e150:
             raise input_error("values_too_large")
         return features
 
@@ -75,14 +84,14 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
                     raise input_error("not_a_number", value=value)
                 field.rule.read(value)
         problems.raise_if_any()
-        features, labels = self._features(X, reset=True), np.asarray(_dense(y))
+        features, labels = self._features(X, reset=True), np.asarray(as_dense(y))
         present = labels == 1
-        if labels.ndim != 2 or not (present | (labels == 0)).all():
+        if labels.ndim != 2 or np.count_nonzero(labels == 0) != np.count_nonzero(~present):
             raise input_error("labels_not_binary")
-        if len(labels) != len(features):
+        if len(labels) != features.shape[0]:
             raise input_error("shapes_differ", features="X", name="Y")
-        self.check_train_rows(len(features))
-        self.check_memory(len(features), available_memory())
+        self.check_train_rows(features.shape[0])
+        self.check_memory(features.shape[0], available_memory())
         self.classes_ = np.tile([0, 1], (labels.shape[1], 1))
         self.label_frequencies_ = present.mean(axis=0)
         self._fit(features, present)
@@ -95,7 +104,10 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
 
     def decide(self, scores: Floats) -> Labels:
         """The prediction for these scores, so that a caller who needs both computes them once."""
-        return self._choose(scores).astype(np.int32)
+        prediction = np.empty(scores.shape, np.int32)
+        for rows in row_blocks(*scores.shape):
+            prediction[rows] = self._choose(scores[rows])
+        return prediction
 
     def predict(self, X: ArrayLike) -> Labels:
         return self.decide(self.decision_function(X))

@@ -5,7 +5,7 @@ import numpy as np
 from mldatagen.learners.neighbour_learner import NeighbourLearner
 from mldatagen.learners.neighbours import Neighbours, votes
 from mldatagen.messages.problems import excerpt, input_error
-from mldatagen.support.types import Booleans, Floats
+from mldatagen.support.types import Booleans, Features, Floats
 
 
 class BRkNN(NeighbourLearner):
@@ -33,7 +33,7 @@ class BRkNN(NeighbourLearner):
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Floats, labels: Booleans) -> None:
+    def _fit(self, features: Features, labels: Booleans) -> None:
         if self.variant not in (None, "a", "b"):
             raise input_error(
                 "not_a_choice", "variant", value=excerpt(self.variant), choices="None, a, b"
@@ -41,7 +41,7 @@ class BRkNN(NeighbourLearner):
         self.neighbours_ = Neighbours(features, int(self.k), self.nominal, self.threads)
         self.labels_ = labels
 
-    def _scores(self, features: Floats) -> Floats:
+    def _scores(self, features: Features) -> Floats:
         return votes(self.labels_, self.neighbours_.of(features, int(self.k))) / self.k
 
     def _choose(self, scores: Floats) -> Booleans:

@@ -7,7 +7,8 @@ from mldatagen.inputs.rules import Number
 from mldatagen.learners.neighbour_learner import NeighbourLearner
 from mldatagen.learners.neighbours import Neighbours, votes
 from mldatagen.messages.language import translatable
-from mldatagen.support.types import Booleans, Floats
+from mldatagen.support.blocks import row_blocks
+from mldatagen.support.types import Booleans, Features, Floats
 
 
 class MLkNN(NeighbourLearner):
@@ -38,24 +39,26 @@ class MLkNN(NeighbourLearner):
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Floats, labels: Booleans) -> None:
+    def _fit(self, features: Features, labels: Booleans) -> None:
         (n_rows, n_labels), k, smoothing = labels.shape, int(self.k), self.smoothing
         self.neighbours_ = Neighbours(features, k + 1, self.nominal, self.threads)
         self.labels_ = labels
 
         nearest = self.neighbours_.of(features, k + 1)
-        left_out = nearest == np.arange(n_rows)[:, None]
-        left_out[:, -1] |= ~left_out.any(axis=1)  # Earlier copies of a row can crowd it out.
-        counts = votes(labels, nearest[~left_out].reshape(n_rows, k))
-        cells = (labels * n_labels + np.arange(n_labels)) * (k + 1) + counts
         # For a label absent or present, for each label: the rows with each number of votes.
-        rows = np.bincount(cells.ravel(), minlength=2 * n_labels * (k + 1)).reshape(2, n_labels, -1)
+        rows = np.zeros((2, n_labels, k + 1), np.int64)
+        for some in row_blocks(n_rows, n_labels + k):
+            left_out = nearest[some] == np.arange(some.start, some.stop)[:, None]
+            left_out[:, -1] |= ~left_out.any(axis=1)  # Earlier copies of a row can crowd it out.
+            counts = votes(labels, nearest[some][~left_out].reshape(-1, k))
+            cells = (labels[some] * n_labels + np.arange(n_labels)) * (k + 1) + counts
+            rows += np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
         totals = rows.sum(axis=2, keepdims=True)
         prior = (smoothing + totals) / (2 * smoothing + n_rows)
         absent, present = prior * (smoothing + rows) / (smoothing * (k + 1) + totals)
         self.posteriors_: Floats = present / (absent + present)
 
-    def _scores(self, features: Floats) -> Floats:
+    def _scores(self, features: Features) -> Floats:
         counts = votes(self.labels_, self.neighbours_.of(features, int(self.k)))
         return self.posteriors_[np.arange(counts.shape[1]), counts]
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from mldatagen.learners.base import Learner
-from mldatagen.support.types import Booleans, Floats
+from mldatagen.support.types import Booleans, Features, Floats
 
 
 class Prior(Learner):
@@ -11,11 +11,11 @@ class Prior(Learner):
     [[0, 1]]
     """
 
-    def _fit(self, features: Floats, labels: Booleans) -> None:
+    def _fit(self, features: Features, labels: Booleans) -> None:
         self.n_predicted_ = (2 * np.count_nonzero(labels) + len(labels)) // (2 * len(labels))
 
-    def _scores(self, features: Floats) -> Floats:
-        return np.tile(self.label_frequencies_, (len(features), 1))
+    def _scores(self, features: Features) -> Floats:
+        return np.tile(self.label_frequencies_, (features.shape[0], 1))
 
     def _choose(self, scores: Floats) -> Booleans:
         return self._top(scores, np.full(len(scores), self.n_predicted_))

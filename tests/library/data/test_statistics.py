@@ -9,6 +9,7 @@ from scipy.stats import gmean
 
 from mldatagen import generate, load
 from mldatagen.data import label_sets, statistics
+from mldatagen.support import blocks
 from tests import needs
 
 
@@ -19,7 +20,7 @@ def test_statistics_match_their_definitions(n_labels, n_rows, density, spilling)
     labels = np.vstack([labels, labels[::3], np.ones((1, n_labels), bool)])
     with (
         mock.patch.object(label_sets, "BYTES_IN_MEMORY", 500 if spilling else 10**9),
-        mock.patch.object(statistics, "_LABELS_PER_BLOCK", 3000),
+        mock.patch.object(blocks, "VALUES_PER_BLOCK", 3000),
     ):
         found = statistics.describe_labels(labels)
     counts, sizes = labels.sum(axis=0), Counter(labels.sum(axis=1))

@@ -1,0 +1,58 @@
+"""Nominal columns as indicator columns, in which the code 0 stays zero."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from mldatagen.messages.problems import input_error
+from mldatagen.support.types import Booleans, Features
+
+
+class Categories:
+    """Puts different values 1 apart once each column is divided by its span.
+
+    A nominal column comes to say whether the value is other than 0. If the training rows have
+    several such values, each also gets a column at the end. An unseen value is equally far from
+    all that were seen.
+    """
+
+    def __init__(self, blocks: Iterable[Features], width: int, nominal: Sequence[int]) -> None:
+        if any(isinstance(each, bool | np.bool_) or each not in range(width) for each in nominal):
+            raise input_error("bad_nominal", "nominal", most=width - 1)
+        self._is_nominal = np.zeros(width, np.bool_)
+        self._is_nominal[list(nominal)] = True
+        found = [np.unique(self._keys(_non_zeros(block))[1]) for block in blocks]
+        # The last key is past all others, so that a search always lands on one.
+        self._seen = np.unique(np.concatenate([*found, [width]]))
+        columns = self._seen.real.astype(np.int64)
+        self._has_several = np.bincount(columns) > 1
+        has_column = self._has_several[columns]
+        self._added_column = has_column.cumsum() - 1
+        self._n_added = int(has_column.sum())
+        # Two of these columns differ between any two values, so each counts for a half.
+        self.halved = np.append(self._has_several[:width], np.ones(self._n_added, np.bool_))
+
+    def _keys(self, matrix: Any) -> tuple[Booleans, NDArray[Any]]:
+        """Which stored values are nominal, and those as complex numbers that sort by column."""
+        nominal = self._is_nominal[matrix.indices]
+        return nominal, matrix.indices[nominal] + 1j * matrix.data[nominal]
+
+    def __call__(self, features: Features) -> Features:
+        matrix = _non_zeros(features)
+        nominal, keys = self._keys(matrix)
+        places = self._seen.searchsorted(keys)
+        seen, several = self._seen[places] == keys, self._has_several[matrix.indices[nominal]]
+        matrix.data[nominal] = np.where(seen | several, 1, 0.5)
+        marked = seen & several
+        cells = matrix.tocoo().row[nominal][marked], self._added_column[places[marked]]
+        added = csr_array((np.ones(len(cells[0])), cells), (matrix.shape[0], self._n_added))
+        return hstack([matrix, added], format="csr")
+
+
+def _non_zeros(features: Features) -> Any:
+    matrix = csr_array(features, copy=True)
+    matrix.eliminate_zeros()
+    return matrix

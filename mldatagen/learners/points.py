@@ -1,0 +1,89 @@
+"""Rows as points, whose mostly zero coordinates are held sparse."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from mldatagen.support.blocks import row_blocks, slices
+from mldatagen.support.types import Floats, Integers
+
+_GAPS_PER_BLOCK = 1 << 18
+
+
+@dataclass(frozen=True)
+class Points:
+    dense: Floats
+    sparse: Any = None  # A csr_array of the other coordinates, if there are any.
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> "Points":
+        return Points(self.dense[rows], None if self.sparse is None else self.sparse[rows])
+
+    @property
+    def values_per_row(self) -> int:
+        stored: int = 0 if self.sparse is None else self.sparse.nnz
+        return 1 + int(self.dense.shape[1]) + stored // len(self)
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return _squared_lengths(self.dense, self.sparse)
+
+    @cached_property
+    def _sparse_columns(self) -> Any:
+        return self.sparse.T.tocsr()
+
+    def clip(self, limit: float) -> None:
+        self.dense.clip(-limit, limit, out=self.dense)
+        if self.sparse is not None:
+            self.sparse.data.clip(-limit, limit, out=self.sparse.data)
+
+    def add_sparse_products(self, others: "Points", factor: float, out: Floats) -> None:
+        """Add the sparse coordinates' share of `factor * self @ others.T`, as far as `out` goes."""
+        if self.sparse is not None:
+            width = min(out.shape[1], len(others))
+            for rows in row_blocks(len(self), len(others)):
+                products = (factor * self.sparse[rows]) @ others._sparse_columns
+                out[rows, :width] += products.toarray()[:, :width]
+
+    def squared_distances(self, rows: Integers, others: "Points", other_rows: Integers) -> Floats:
+        """For each pair of rows. They come from differences, so no precision is lost."""
+        distances = np.empty(len(rows))
+        step = _GAPS_PER_BLOCK // max(self.values_per_row, others.values_per_row)
+        for some in slices(len(rows), max(1, step)):
+            ours, theirs = rows[some], other_rows[some]
+            distances[some] = _squared_lengths(
+                self.dense.take(ours, axis=0) - others.dense.take(theirs, axis=0),
+                None if self.sparse is None else self.sparse[ours] - others.sparse[theirs],
+            )
+        return distances
+
+    def hashes(self) -> NDArray[np.uint64]:
+        """Equal points have equal hashes."""
+
+        def mixed(values: Floats) -> NDArray[np.uint64]:
+            words = values.view(np.uint64)
+            return words ^ (words >> np.uint64(32))
+
+        def weights(seed: int, count: int) -> Any:
+            return np.random.PCG64(seed).random_raw(count) | np.uint64(1)
+
+        width = self.dense.shape[1]
+        factors, blocks = weights(0, width), row_blocks(len(self), width)
+        hashes = np.concatenate([mixed(self.dense[rows]) @ factors for rows in blocks])
+        if (sparse := self.sparse) is not None:
+            words = csr_array((mixed(sparse.data), sparse.indices, sparse.indptr), sparse.shape)
+            hashes += words @ weights(1, sparse.shape[1])
+        return hashes
+
+
+def _squared_lengths(dense: Floats, sparse: Any) -> Floats:
+    lengths: Floats = np.einsum("ij,ij->i", dense, dense)
+    if sparse is not None:
+        lengths += sparse.power(2).sum(axis=1)
+    return lengths

@@ -1,0 +1,115 @@
+"""The space in which learners measure distances.
+
+The values decide which coordinates are held sparse, and not the way that the features came. So a
+dense and a sparse matrix of the same values give the same points, and the same scores.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, issparse, vstack
+
+from mldatagen.data.conversion import as_dense
+from mldatagen.data.size import DataSize
+from mldatagen.learners.categories import Categories
+from mldatagen.learners.points import Points
+from mldatagen.support.blocks import row_blocks
+from mldatagen.support.types import Features, Floats, Integers
+
+_ROWS_PER_NON_ZERO = 8  # In fuller columns a sparse product is always the slower one.
+
+
+def _min_sparse_columns(n_rows: int) -> int:
+    """Fewer are multiplied faster dense, which is worth it unless they take much memory."""
+    return min(1024, max(128, (1 << 24) // n_rows))
+
+
+def dense_width(size: DataSize, n_train: int) -> int:
+    """The most coordinates that the points of such a data set hold dense."""
+    full_columns = _ROWS_PER_NON_ZERO * size.values_per_row
+    return min(size.width, full_columns + _min_sparse_columns(max(1, n_train)))
+
+
+class Space:
+    """Turns features into points. `place_training_rows` comes first, and fixes the space.
+
+    With `scale`, it is Mulan's: numeric features span 1 over the training rows, different values
+    of a `nominal` column lie 1 apart, and constant columns do not count.
+    """
+
+    def __init__(self, *, scale: bool, nominal: Sequence[int] = ()) -> None:
+        self._scale = scale
+        self._nominal = nominal
+        self._categories: Categories | None = None
+
+    def place_training_rows(self, features: Features) -> Points:
+        if len(self._nominal):
+            blocks = (features[rows] for rows in _blocks_of(features))
+            self._categories = Categories(blocks, features.shape[1], self._nominal)
+        self._spans = self._measure_spans(features) if self._scale else None
+        counts = sum((block != 0).sum(axis=0) for _, block in self._encoded(features))
+        used = np.ones_like(counts, np.bool_) if self._spans is None else self._spans > 0
+        sparse = used & (counts * _ROWS_PER_NON_ZERO < features.shape[0])
+        sparse &= np.count_nonzero(sparse) >= _min_sparse_columns(features.shape[0])
+        self._dense, self._sparse = np.flatnonzero(used & ~sparse), np.flatnonzero(sparse)
+        points = self._gather(features)
+        # Centring keeps products accurate for features far from zero, which sparse ones are not.
+        self._middle = points.dense.mean(axis=0)
+        return self._adjust(points)
+
+    def place(self, features: Features) -> Points:
+        return self._adjust(self._gather(features))
+
+    def _encoded(self, features: Features) -> Iterator[tuple[slice, Features]]:
+        for rows in _blocks_of(features):
+            yield rows, self._categories(features[rows]) if self._categories else features[rows]
+
+    def _measure_spans(self, features: Features) -> Floats:
+        lowest, highest = np.array(np.inf), np.array(-np.inf)
+        for _, block in self._encoded(features):
+            lowest = np.minimum(lowest, as_dense(block.min(axis=0)).ravel())
+            highest = np.maximum(highest, as_dense(block.max(axis=0)).ravel())
+        spans: Floats = highest - lowest
+        if self._categories:
+            spans[self._categories.halved] *= 2**0.5
+        return spans
+
+    def _gather(self, features: Features) -> Points:
+        dense, pieces = np.empty((features.shape[0], len(self._dense))), []
+        for rows, block in self._encoded(features):
+            if len(self._sparse):
+                block = _as_sparse(block)
+                pieces.append(block[:, self._sparse])
+            dense[rows] = _dense_columns(block, self._dense)
+        if not pieces:
+            return Points(dense)
+        sparse = vstack(pieces, format="csr")
+        sparse.eliminate_zeros()
+        return Points(dense, sparse)
+
+    def _adjust(self, points: Points) -> Points:
+        np.subtract(points.dense, self._middle, out=points.dense)
+        if self._spans is not None:
+            np.divide(points.dense, self._spans[self._dense], out=points.dense)
+            if points.sparse is not None:
+                points.sparse.data /= self._spans[self._sparse[points.sparse.indices]]
+        return points
+
+
+def _blocks_of(features: Features) -> list[slice]:
+    n_rows = features.shape[0]
+    return row_blocks(n_rows, features.size // n_rows)  # A sparse size counts stored values.
+
+
+def _as_sparse(block: Features) -> Features:
+    if issparse(block):
+        return block
+    # SciPy's own conversion takes several times as long.
+    places = np.flatnonzero(block != 0)
+    starts = places.searchsorted(np.arange(len(block) + 1) * block.shape[1]).astype(np.int32)
+    columns = (places % block.shape[1]).astype(np.int32)
+    return csr_array((block.take(places), columns, starts), block.shape)
+
+
+def _dense_columns(block: Features, columns: Integers) -> Floats:
+    return as_dense(block if len(columns) == block.shape[1] else block[:, columns])

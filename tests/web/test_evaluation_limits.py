@@ -1,0 +1,43 @@
+import pytest
+
+from generator.evaluation.work import check_data_fits, max_feature_values, max_label_values
+from generator.jobs.admission import job_memory
+from mldatagen import InputError
+from mldatagen.data.size import DataSize
+from mldatagen.evaluation.plans import read_plan
+
+PLAN = read_plan({"learners": ["brknn-b", "mlknn"]})
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "width", "per_row", "n_labels"),
+    [
+        (7395, 1836, 69, 159),
+        (16105, 500, 18, 983),
+        (6000, 47236, 75, 101),
+        (19348, 5000, 237, 3993),
+    ],
+    ids=["bibtex", "delicious", "rcv1", "eurlex"],
+)
+def test_the_default_limits_admit_the_usual_text_sets(settings, n_rows, width, per_row, n_labels):
+    size = DataSize("texts", n_rows, width, n_labels, 1, n_stored=n_rows * per_row)
+    check_data_fits(size)
+    PLAN.check(size, job_memory())
+    assert PLAN.estimate_seconds(size) < settings.MAX_JOB_SECONDS
+    assert size.n_stored <= max_feature_values()
+    assert n_rows * n_labels <= max_label_values()
+
+
+@pytest.mark.parametrize("width", [3, 20, 28])
+def test_a_million_rows_of_thirty_columns_fit_in_memory(width):
+    size = DataSize("long", 10**6, width, 30 - width, 3)
+    check_data_fits(size)
+    PLAN.check(size, job_memory())
+    assert size.n_rows * width <= max_feature_values()
+
+
+def test_what_would_not_fit_is_refused():
+    with pytest.raises(InputError, match="rcv1"):
+        check_data_fits(DataSize("rcv1, dense", 6000, 47236, 101, 1))
+    with pytest.raises(InputError, match="rows fit"):
+        read_plan({"learners": "mlknn:k=1000"}).check(DataSize("", 10**6, 3, 2, 1), job_memory())
