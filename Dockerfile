@@ -13,7 +13,8 @@ COPY mldatagen mldatagen
 COPY mldatagen_site mldatagen_site
 COPY static static
 COPY templates templates
-RUN pip install --no-deps -e . && python -m compileall -q .
+# COPY keeps the modes of the clone, whose files may be readable by their owner alone.
+RUN pip install --no-deps -e . && python -m compileall -q . && chmod -R u=rwX,go=rX .
 
 RUN useradd --uid 1000 --create-home mldatagen && install -d -o mldatagen -m 700 /data
 USER mldatagen

@@ -34,7 +34,10 @@ services:
         - CMD
         - python
         - -c
-        - import urllib.request as web; web.urlopen("http://127.0.0.1:8000/health?only=database")
+        # No proxy: Docker may set http_proxy in every container.
+        - >-
+          import urllib.request as web;
+          web.build_opener(web.ProxyHandler({})).open("http://127.0.0.1:8000/health?only=database")
       interval: 10s
       timeout: 5s
       start_period: 60s

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -15,36 +16,57 @@ from tests.processes import ROOT, Visitor, free_port, wait_for
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
+class PostgreSQL:
+    """A new cluster, whose server can be stopped and started again."""
+
+    def __init__(self, processes):
+        debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))
+        self._programs = Path(needs.program(*debian, "initdb")).resolve().parent
+        self._processes, self._folder, self._port = processes, tempfile.mkdtemp(), free_port()
+        self.url = f"postgres://postgres@127.0.0.1:{self._port}"
+        processes.callback(shutil.rmtree, self._folder, ignore_errors=True)
+        self._options = {"cwd": self._folder}
+        if os.geteuid() == 0:  # PostgreSQL will not run as root.
+            shutil.chown(self._folder, "nobody")
+            self._options["user"] = "nobody"
+        initdb = [self._programs / "initdb", "-D", self._folder, "-U", "postgres", "-A", "trust"]
+        initdb += ["-E", "UTF8", "-N"]
+        subprocess.run(initdb, check=True, capture_output=True, **self._options)
+
+    def start(self):
+        address = ["-h", "127.0.0.1", "-p", str(self._port)]
+        command = [self._programs / "postgres", "-D", self._folder, "-k", self._folder, *address]
+        self._server = self._processes.start_server(*command, port=self._port, **self._options)
+        self._processes.callback(self.stop)
+        ready = [self._programs / "pg_isready", "-q", *address]
+        wait_for(lambda: subprocess.run(ready).returncode == 0)
+
+    def stop(self):
+        if self._server.poll() is None:
+            # Its children have process groups of their own, so it must stop them itself.
+            self._server.send_signal(signal.SIGQUIT)
+            self._server.wait()
+
+
 def start_postgresql(processes):
     """Returns the URL of a new server, without a database's name."""
-    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))
-    programs = Path(needs.program(*debian, "initdb")).resolve().parent
-    folder, port = tempfile.mkdtemp(), free_port()
-    processes.callback(shutil.rmtree, folder, ignore_errors=True)
-    options = {"cwd": folder}
-    if os.geteuid() == 0:  # PostgreSQL will not run as root.
-        shutil.chown(folder, "nobody")
-        options["user"] = "nobody"
-    initdb = [
-        programs / "initdb",
-        "-D",
-        folder,
-        "-U",
-        "postgres",
-        "-A",
-        "trust",
-        "-E",
-        "UTF8",
-        "-N",
-    ]
-    subprocess.run(initdb, check=True, capture_output=True, **options)
-    command = [programs / "postgres", "-D", folder, "-p", port, "-h", "127.0.0.1", "-k", folder]
-    server = processes.start_server(*command, port=port, **options)
-    processes.callback(server.wait)
-    processes.callback(server.send_signal, 3)  # Its children have process groups of their own.
-    ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
-    wait_for(lambda: subprocess.run(ready).returncode == 0)
-    return f"postgres://postgres@127.0.0.1:{port}"
+    (server := PostgreSQL(processes)).start()
+    return server.url
+
+
+def make_certificate(folder, name, *, issuer=None, host=None):
+    """Returns `name`.pem, beside `name`.key: a CA's, or a server's if it has an issuer."""
+    certificate = folder / f"{name}.pem"
+    command = [needs.program("openssl"), "req", "-x509", "-noenc", "-subj", f"/CN={name}"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-days", "2"]
+    command += ["-out", certificate, "-keyout", certificate.with_suffix(".key")]
+    if issuer:
+        command += ["-CA", issuer, "-CAkey", issuer.with_suffix(".key")]
+        command += ["-addext", f"subjectAltName={host}", "-addext", "basicConstraints=CA:FALSE"]
+    else:
+        command += ["-addext", "keyUsage=critical,keyCertSign"]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate
 
 
 class Stack:
@@ -68,8 +90,8 @@ class Stack:
     def _words(self, command):
         return map(self._moved, shlex.split(command) if isinstance(command, str) else command)
 
-    def start_redis(self):
-        address = ["--bind", "127.0.0.1", "--port", self.redis_port]
+    def start_redis(self, *options):
+        address = ["--bind", "127.0.0.1", "--port", self.redis_port, *options]
         command = [*SERVICES["redis"]["command"], *address]
         self.redis = self.processes.start_server(*command, port=self.redis_port)
 
@@ -81,11 +103,12 @@ class Stack:
         command = self._words(SERVICES["worker"]["command"])
         return self.processes.start(*command, cwd=self.folder, **options)
 
-    def is_healthy(self, service):
+    def is_healthy(self, service, **variables):
         _, *command = self._words(SERVICES[service]["healthcheck"]["test"])
         if service == "redis":
             command[1:1] = ["-p", self.redis_port]
-        return self.processes.start(*command, cwd=self.folder).wait() == 0
+        environment = self.processes.environment | variables
+        return self.processes.start(*command, cwd=self.folder, env=environment).wait() == 0
 
     def open(self):
         """Start all but the workers, and return a visitor."""
