@@ -3,13 +3,14 @@
 import argparse
 import io
 import re
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from mldatagen import __version__
+from mldatagen.cli.interruptions import interruptible
 from mldatagen.messages.problems import InputError
 
 BAD_INPUT = 2
@@ -35,7 +36,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _fail(message: str, code: int) -> int:
-    print("mldatagen:", re.sub(r"\s+", " ", message), file=sys.stderr)
+    with suppress(OSError):  # The terminal may be gone.
+        print("mldatagen:", re.sub(r"\s+", " ", message), file=sys.stderr)
     return code
 
 
@@ -56,7 +58,8 @@ def _run(arguments: Sequence[str]) -> int:
             module.add_arguments(command)
     options = parser.parse_args(arguments)
     try:
-        module.run(options)
+        with interruptible():
+            module.run(options)
     except InputError as error:
         return _fail(error.describe(commands.choices[options.command].flags()), BAD_INPUT)
     return 0
@@ -66,8 +69,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Redirected output on Windows uses a code page such as cp1252, which lacks α, for example.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Treated as Ctrl-C, a termination also removes the partial file.
-    previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except FileExistsError as error:
@@ -82,5 +83,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("There is not enough memory for this.", FAILED)
     except KeyboardInterrupt:
         return _fail("Interrupted.", INTERRUPTED)
-    finally:
-        signal.signal(signal.SIGTERM, previous_handler)

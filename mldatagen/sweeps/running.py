@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from mldatagen.generation.from_files import expand_files
 from mldatagen.inputs.threads import thread_count
 from mldatagen.support.atomic_write import atomic_write
 from mldatagen.support.machine import available_memory
+from mldatagen.support.signals import children_shielded_from_terminal
 from mldatagen.support.types import Progress
 from mldatagen.sweeps.chunks import count_chunks, join_chunks, write_chunk
 from mldatagen.sweeps.grid import read_sweep, sweep_archive_name
@@ -71,7 +72,10 @@ def sweep(
             delayed(write_chunk)(grid, index, n_chunks, chunk, cores // processes)
             for index, chunk in enumerate(chunks)
         )
-        with closing(Parallel(processes, return_as="generator", batch_size=1)(tasks)) as results:
+        parallel = Parallel(processes, return_as="generator", batch_size=1)
+        with ExitStack() as stack:
+            with children_shielded_from_terminal() if processes > 1 else nullcontext():
+                results = stack.enter_context(closing(parallel(tasks)))
             for done, _ in enumerate(results, 1):
                 if progress:
                     progress(done, n_chunks)
