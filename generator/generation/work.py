@@ -44,8 +44,8 @@ def check_limits(parameters: Parameters, output: Output) -> None:
         problems.add("too_many_coordinates", "n_labels", value=count, limit=limit)
     memory = job_memory()
     for file_format in map(FORMATS.__getitem__, output.formats):
-        if parameters.n_samples * (row_bytes := file_format.memory_per_row(parameters)) > memory:
-            values = {"format": file_format.title, "limit": memory // row_bytes}
+        if (max_rows := file_format.rows_that_fit(parameters, memory)) < parameters.n_samples:
+            values = {"format": file_format.title, "limit": max_rows}
             problems += site_error("format_past_memory", "formats", **values).problems
     problems.raise_if_any()
 

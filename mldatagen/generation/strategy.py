@@ -73,6 +73,10 @@ class Strategy(ABC):
     def describe(self, preview: Json, parameters: "Parameters", language: Language) -> Description:
         """The model for the job's page, from what `Model.preview` returned."""
 
+    def estimate_seconds_to_fail(self, parameters: "Parameters") -> float:
+        """The time on one core that `build_model` may search before it gives up."""
+        return 0
+
     def dependent_defaults(self, parameters: Mapping[str, Any]) -> Json:
         """The defaults that `check` fills in for these parameters."""
         return {}

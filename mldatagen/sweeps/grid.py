@@ -17,7 +17,7 @@ from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.language import translatable
 from mldatagen.messages.problems import InputError, Problem, Problems, input_error
 from mldatagen.support.types import Json
-from mldatagen.writing.estimates import planned_size, seconds_to_write
+from mldatagen.writing.estimates import planned_size, seconds_if_successful
 from mldatagen.writing.output import EXPORT_FIELDS, Output, read_request
 
 MAX_SETS = 50_000
@@ -92,10 +92,10 @@ class Sweep:
             self.plan.check(planned_size(parameters, self.output), memory)
 
     def estimate_seconds(self) -> float:
-        """The time on one core."""
+        """The time on one core. A target out of reach ends the sweep, so it adds little."""
         seconds = 0.0
         for parameters in self.combinations:
-            seconds += seconds_to_write(parameters, self.output)
+            seconds += seconds_if_successful(parameters, self.output)
             if self.plan:
                 seconds += self.plan.estimate_seconds(planned_size(parameters, self.output))
         return seconds * self.repetitions

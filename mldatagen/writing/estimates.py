@@ -6,6 +6,8 @@ from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.writing.formats import FORMATS
 from mldatagen.writing.output import Output
 
+_SECONDS_PER_FILE, _BYTES_PER_FILE = 3e-4, 1000
+
 
 def values_written(parameters: Parameters, output: Output) -> int:
     copies = len(parameters.levels) * output.writes_per_row * len(output.formats)
@@ -13,24 +15,35 @@ def values_written(parameters: Parameters, output: Output) -> int:
 
 
 def seconds_to_write(parameters: Parameters, output: Output) -> float:
-    """The time on one core."""
+    """The time on one core, to the zip or to the news that the targets are out of reach."""
+    failing = STRATEGIES[parameters.strategy].estimate_seconds_to_fail(parameters)
+    return max(seconds_if_successful(parameters, output), failing)
+
+
+def seconds_if_successful(parameters: Parameters, output: Output) -> float:
     rows_drawn = parameters.n_samples * output.passes
     drawing = STRATEGIES[parameters.strategy].estimate_seconds(parameters, rows_drawn)
-    return 0.003 + 2e-8 * values_written(parameters, output) + drawing
+    per_file = sum(
+        _SECONDS_PER_FILE + FORMATS[name].seconds_per_column * parameters.n_columns
+        for name in output.formats
+    )
+    files = per_file * len(parameters.levels) * output.n_subsets
+    return 0.003 + 2e-8 * values_written(parameters, output) + files + drawing
 
 
 def bytes_to_write(parameters: Parameters, output: Output) -> int:
     """The most disk space in use at once: the zip, and one member that is being moved into it."""
-    sizes = [
-        parameters.n_samples
-        * (
+    members = largest = 0
+    for each in map(FORMATS.__getitem__, output.formats):
+        values = parameters.n_samples * (
             each.bytes_per_feature * parameters.n_features
             + each.bytes_per_label * parameters.n_labels
         )
-        for each in map(FORMATS.__getitem__, output.formats)
-    ]
-    members = sum(sizes) * len(parameters.levels) * output.writes_per_row
-    return members + max(sizes) + STRATEGIES[parameters.strategy].estimate_bytes(parameters)
+        header = _BYTES_PER_FILE + each.bytes_per_column * parameters.n_columns
+        per_copy = values * output.writes_per_row + header * output.n_subsets
+        members += per_copy * len(parameters.levels)
+        largest = max(largest, values + header)
+    return members + largest + STRATEGIES[parameters.strategy].estimate_bytes(parameters)
 
 
 def planned_size(parameters: Parameters, output: Output) -> DataSize:

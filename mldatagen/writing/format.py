@@ -1,5 +1,6 @@
 """What a file format declares about itself."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,7 +18,15 @@ class Format:
     # Upper bounds on the space that one value takes in the zip.
     bytes_per_feature: int = 5
     bytes_per_label: int = 1
-    # For a format that is not streamed, the memory that one row takes.
-    memory_per_row: Callable[[Parameters], int] = lambda parameters: 0
+    # What a column costs in each file, however few its rows: space in the zip, and time.
+    bytes_per_column: int = 10
+    seconds_per_column: float = 7e-7
+    # The bytes that the writer holds for this many rows, beyond the few blocks that all hold.
+    memory: Callable[[Parameters, int], int] = lambda parameters, n_rows: 0
     # Raises `InputError` if the format cannot hold the data set.
     check: Callable[[Parameters], None] = lambda parameters: None
+
+    def rows_that_fit(self, parameters: Parameters, memory: int) -> int:
+        """How many of the data set's rows can be written in this many bytes of memory."""
+        counts = range(1, parameters.n_samples + 1)
+        return bisect_right(counts, memory, key=lambda n_rows: self.memory(parameters, n_rows))

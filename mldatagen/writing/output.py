@@ -44,9 +44,14 @@ class Output:
         return 1 + (self.folds or bool(self.test_size))
 
     @property
+    def n_subsets(self) -> int:
+        """All the rows, and the training rows and the test rows of each fold."""
+        return 2 * self.writes_per_row - 1
+
+    @property
     def passes(self) -> int:
         """How many times the rows are generated: once for each format of each subset."""
-        return len(self.formats) * (2 * self.writes_per_row - 1)
+        return len(self.formats) * self.n_subsets
 
     @property
     def fold_weights(self) -> list[int]:

@@ -12,6 +12,7 @@ from mldatagen.generation.shapes.geometry import Geometry
 from mldatagen.generation.shapes.model import ShapeModel, draw_shapes
 from mldatagen.generation.shapes.rules import TARGETS, check_shape_rules, default_min_radius
 from mldatagen.generation.strategy import Description, Model, Strategy
+from mldatagen.generation.targets.layouts import pilot_rows
 from mldatagen.generation.targets.solving import solve_shapes
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language, translatable
@@ -50,6 +51,14 @@ class ShapeStrategy(Strategy):
         if parameters.has_targets:
             seconds, n_rows = seconds + 0.1, n_rows + 20_000 * parameters.n_labels
         return seconds + 2e-10 * coordinates * n_rows
+
+    def estimate_seconds_to_fail(self, parameters: "Parameters") -> float:
+        if not parameters.has_targets:
+            return 0
+        # The solver then labels a pilot sample for some 500 layouts, and rebalances 56 of them.
+        n_labels, n_relevant = parameters.n_labels, parameters.n_relevant
+        per_row = 2e-10 * n_labels * n_relevant + 1e-8 * (n_labels + n_relevant)
+        return 2 + 1e-4 * n_labels**2 + 500 * pilot_rows(n_labels) * per_row
 
     def estimate_bytes(self, parameters: "Parameters") -> int:
         return 10 * parameters.n_labels * parameters.n_relevant

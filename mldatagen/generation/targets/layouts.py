@@ -34,6 +34,10 @@ class Layout:
         return Profile.of(ordered_sum(self.overlaps * self.shares[:, None]))
 
 
+def pilot_rows(n_labels: int) -> int:
+    return max(_PILOT_ROWS, _PILOT_ROWS_PER_SHAPE * n_labels)
+
+
 def integer_weights(shares: Floats) -> Integers:
     return np.ceil(shares * 2**28).astype(np.int64)
 
@@ -78,7 +82,7 @@ class LayoutFamily:
         # Random centres clump, which limits how even the labels can be. Later attempts avoid that.
         candidates = sample(Purpose.CENTERS, n_labels * (_CANDIDATES if attempt else 1))
         self._directions = _spread_out(candidates, n_labels)
-        self._offsets = sample(Purpose.PILOT, max(_PILOT_ROWS, _PILOT_ROWS_PER_SHAPE * n_labels))
+        self._offsets = sample(Purpose.PILOT, pilot_rows(n_labels))
         self._ranks = np.arange(n_labels) / (n_labels - 1)
 
     def near(self, cardinality: float, inequality: float) -> Layout:

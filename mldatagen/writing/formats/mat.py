@@ -1,5 +1,7 @@
 """MATLAB's v5 .mat, with X and Y. It stores column after column, so it is built in memory."""
 
+import tempfile
+
 import numpy as np
 
 from mldatagen.generation.parameters import Parameters
@@ -25,7 +27,8 @@ def write(archive: ZipWriter, subset: Subset, suffix: str) -> None:
             for copy, labels in zip(copies, block.labels.values(), strict=True):
                 copy[place] = labels
     for stem, labels in zip(subset.stems, copies, strict=True):
-        with archive.spool() as file:
+        # A spool would take one more copy of X into memory before it moved to the disk.
+        with tempfile.TemporaryFile(dir=archive.scratch) as file:
             savemat(file, {"X": features, "Y": labels})
             file.seek(0)
             # SciPy's description holds the current time, but equal data should give equal bytes.
@@ -33,9 +36,10 @@ def write(archive: ZipWriter, subset: Subset, suffix: str) -> None:
             archive.add_file(stem + suffix, file)
 
 
-def _memory_per_row(parameters: Parameters) -> int:
+def _memory(parameters: Parameters, n_rows: int) -> int:
     # SciPy copies each variable once more as it writes it.
-    return 16 * parameters.n_features + parameters.n_labels * (1 + len(parameters.levels))
+    per_row = 16 * parameters.n_features + parameters.n_labels * (1 + len(parameters.levels))
+    return n_rows * per_row
 
 
 def _check(parameters: Parameters) -> None:
@@ -49,6 +53,8 @@ FORMAT = Format(
     ".mat",
     write,
     bytes_per_feature=8,
-    memory_per_row=_memory_per_row,
+    bytes_per_column=0,
+    seconds_per_column=0,
+    memory=_memory,
     check=_check,
 )

@@ -57,4 +57,12 @@ def write(archive: ZipWriter, subset: Subset, suffix: str) -> None:
             file.close()
 
 
-FORMAT = Format("NumPy (.npz)", ".npz", write, bytes_per_feature=8, bytes_per_label=4)
+FORMAT = Format(
+    "NumPy (.npz)",
+    ".npz",
+    write,
+    bytes_per_feature=8,
+    bytes_per_label=4,
+    bytes_per_column=80,
+    seconds_per_column=3e-7,
+)

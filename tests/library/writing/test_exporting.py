@@ -131,7 +131,15 @@ def test_the_log_names_the_column_that_each_redundant_one_copies(tmp_path):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@pytest.mark.parametrize("sizes", [{"n_relevant": 20}, {"n_labels": 200, "noise": 0.5, "folds": 2}])
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {"n_relevant": 20},
+        {"n_labels": 200, "noise": 0.5, "folds": 2},
+        {"n_irrelevant": 1000, "n_samples": 6, "folds": 3},
+        {"n_samples": 50, "folds": 10},
+    ],
+)
 def test_the_disk_estimate_covers_the_zip_without_much_excess(name, sizes, tmp_path):
     given = SMALL | {"strategy": "hypercubes", "n_samples": 4000, "formats": name} | sizes
     size = mldatagen.export(tmp_path, **given).stat().st_size
