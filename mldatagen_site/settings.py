@@ -6,6 +6,7 @@ import dj_database_url
 
 from mldatagen.inputs.rules import Count, Share
 from mldatagen.support.machine import available_cores
+from mldatagen_site import broker
 from mldatagen_site import environment as env
 
 # A wheel holds templates/ and static/ inside this package; a checkout holds them beside it.
@@ -129,6 +130,7 @@ EMBEDDED_BROKER = "memory://localhost/"
 CELERY_BROKER_URL = env.variable(
     "MLDATAGEN_BROKER_URL", EMBEDDED_BROKER, env.url_reader(str, "redis", "rediss")
 )
+CELERY_BROKER_USE_SSL = broker.tls_options(CELERY_BROKER_URL)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # They only supervise: the work runs in job processes.
 CELERY_WORKER_CONCURRENCY = LANES + 2  # The machine's lanes, the quick lane, and instant jobs.
