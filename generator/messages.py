@@ -25,7 +25,7 @@ SITE_MESSAGES = {
         "Data sets × copies × learners is {value}; this site allows {limit}."
     ),
     "format_past_memory": translatable(
-        "{format} is built in memory, where this site has room for {limit} rows of this data set."
+        "{format} needs more memory as the rows grow. This site has room for {limit} of these rows."
     ),
     "not_json": translatable("Send a JSON object, with Content-Type: application/json."),
     "no_such_job": translatable("There is no such job."),
