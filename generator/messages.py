@@ -19,7 +19,7 @@ SITE_MESSAGES = {
     "no_such_data": translatable("One of the data sets does not exist, or was deleted."),
     "upload_is_gone": translatable("The uploaded data “{name}” was removed. Send it again."),
     "too_large_to_evaluate": translatable(
-        "“{name}” has {value} values (rows × columns); this site evaluates up to {limit}."
+        "Evaluating “{name}” needs {value} MB of memory; this site allows {limit} MB."
     ),
     "too_many_results": translatable(
         "Data sets × copies × learners is {value}; this site allows {limit}."

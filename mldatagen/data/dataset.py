@@ -145,7 +145,7 @@ class Dataset:
     def statistics(self) -> dict[float, Statistics]:
         """The label statistics for each noise level. Those of the clean labels are at 0."""
         return {
-            level: describe_labels(labels != 0, self.Y != 0, level)
+            level: describe_labels(labels, self.Y, level)
             for level, labels in {0.0: self.Y, **self.noisy}.items()
         }
 

@@ -25,9 +25,10 @@ def _min_sparse_columns(n_rows: int) -> int:
 
 
 def dense_width(size: DataSize, n_train: int) -> int:
-    """The most coordinates that the points of such a data set hold dense."""
+    """About the most coordinates that the points of such a data set hold dense."""
     full_columns = _ROWS_PER_NON_ZERO * size.values_per_row
-    return min(size.width, full_columns + _min_sparse_columns(max(1, n_train)))
+    has_sparse = size.width - full_columns >= _min_sparse_columns(max(1, n_train))
+    return full_columns if has_sparse else size.width
 
 
 class Space:

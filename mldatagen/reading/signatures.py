@@ -21,6 +21,7 @@ _DECOMPRESSORS: dict[bytes, tuple[str, Callable[[IO[bytes]], Any]]] = {
     **{b"BZh%d1AY" % level: ("bzip2", bz2.open) for level in range(1, 9)},
     b"\xfd7zXZ\0": ("xz", lzma.open),
 }
+_DAMAGE: tuple[Any, ...] = (EOFError, OSError, IsalError, lzma.LZMAError)
 # Files that people often give by mistake: a pattern for their start, a problem's code, and a name.
 _UNREADABLE = [
     (rb"Rar!\x1a", "other_archive", "RAR"),
@@ -49,7 +50,7 @@ def unpacked(source: Source, limits: Limits) -> Source:
                 with source.open() as file, open_stream(file) as stream:
                     while content.write(stream.read(1 << 22)):
                         limits.check_bytes(content.tell())
-            except (EOFError, OSError, IsalError, lzma.LZMAError):
+            except _DAMAGE:
                 raise input_error("damaged_file", format=name) from None
             return Source(COMPRESSED_SUFFIX.sub("", source.name), content.getvalue())
     return source

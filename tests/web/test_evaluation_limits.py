@@ -23,6 +23,7 @@ def test_the_default_limits_admit_the_usual_text_sets(settings, n_rows, width, p
     size = DataSize("texts", n_rows, width, n_labels, 1, n_stored=n_rows * per_row)
     check_data_fits(size)
     PLAN.check(size, job_memory())
+    read_plan({"learners": "mlknn", "protocol": "10-fold"}).check(size, job_memory())
     assert PLAN.estimate_seconds(size) < settings.MAX_JOB_SECONDS
     assert size.n_stored <= max_feature_values()
     assert n_rows * n_labels <= max_label_values()
