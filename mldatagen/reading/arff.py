@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -81,10 +80,6 @@ class ArffFile(TableFile):
         data = chunk.data
         if any(character in data for character in (b"'", b'"', b"%")):
             data = escape(decode(data)).encode()
-        if b"{" in data and (b",{" in data or b" {" in data or b"\t{" in data):
-            data, n_weights = _ROW_WEIGHT.subn(b"", data)
-            if n_weights and (note := Problem("", "row_weights_ignored", {})) not in self.notes:
-                self.notes.append(note)
         return data
 
     def _tidied(self, data: bytes) -> bytes:
@@ -111,6 +106,9 @@ class ArffFile(TableFile):
         return part.line(filled[row])
 
     def _as_sparse_row(self, part: Chunk, index: int, line: bytes) -> bytes:
+        line, has_weight = _ROW_WEIGHT.subn(b"", line)
+        if has_weight and (note := Problem("", "row_weights_ignored", {})) not in self.notes:
+            self.notes.append(note)
         if line.lstrip().startswith(b"{") or not (line := self._tidied(line)):
             return line
         values, width = line.split(self._separator.encode()), len(self.columns)
@@ -122,7 +120,7 @@ class ArffFile(TableFile):
 
     def _sparse_cells(self, part: Chunk, data: bytes) -> SparseCells:
         lines = data.split(b"\n")
-        if not all(line[:1] == b"{" or not line.strip() for line in lines):
+        if not all(line.rfind(b"{") == 0 or not line.strip() for line in lines):
             lines = [self._as_sparse_row(part, *each) for each in enumerate(lines)]
         lines = [line for line in (line.strip(b", \t\r") for line in lines) if line]
         width = len(self.columns)
@@ -145,7 +143,7 @@ class ArffFile(TableFile):
 
 def _split_on_semicolons(column: Column) -> Column:
     return (
-        replace(column, values=tuple(column.values[0].split(";")))
+        column._replace(values=tuple(column.values[0].split(";")))
         if len(column.values) == 1
         else column
     )

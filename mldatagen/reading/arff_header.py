@@ -25,7 +25,9 @@ _QUOTED_OR_COMMENT = re.compile(
 _BACKSLASHED = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)")
 _CONTROLS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 # What follows the type, such as a date's format or a weight in braces, does not affect the values.
-_ATTRIBUTE = re.compile(r"@attribute[\s,]+([^\s{]+?),?\s*(\{[^}]*\}|(?<=\s)\w+)(.*)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"@attribute[\s,]+([^\s{,]++),?\s*+(\{[^}]*\}|(?<=\s)\w+)(.*)", re.IGNORECASE
+)
 _DATA = re.compile(rb"\s*@data\b", re.IGNORECASE)
 _KINDS = {**dict.fromkeys(["numeric", "real", "integer"], Kind.NUMBER), "string": Kind.TEXT}
 
@@ -75,15 +77,14 @@ def read_header(source: Source) -> Header:
     relation, columns, skipped, weighted = "", list[Column](), [], []
     for number, line in enumerate(map(str.strip, escape(decode(content)).split("\n")), 1):
         if declared := _ATTRIBUTE.fullmatch(line):
-            columns.append(_column(unescape(declared[1]), declared[2]))
-            if columns[-1].values == ("relational",) and columns[-1].kind is Kind.UNREADABLE:
+            name, declaration, rest = declared.groups()
+            columns.append(Column(name := unescape(name), *_kind_and_values(declaration)))
+            if declaration.lower() == "relational":
                 raise input_error(
-                    "unsupported_type",
-                    line=number,
-                    name=excerpt(columns[-1].name),
-                    value="relational",
+                    "unsupported_type", line=number, name=excerpt(name), value=declaration
                 )
-            weighted += [columns[-1].name] * ("{" in declared[3])
+            if "{" in rest:
+                weighted.append(name)
         elif line[:9].lower() == "@relation":
             relation = unescape(line[9:].strip())
         elif line.strip(",;\t") and (columns or line.startswith("@")):
@@ -94,10 +95,11 @@ def read_header(source: Source) -> Header:
     return Header(relation, columns, start + len(content) + found.end(), notes)
 
 
-def _column(name: str, declaration: str) -> Column:
+@lru_cache(maxsize=64)
+def _kind_and_values(declaration: str) -> tuple[Kind, tuple[str, ...]]:
     if declaration.startswith("{"):
         values = declaration[1:-1].replace(",", " ").split()
-        return Column(name, Kind.NOMINAL, tuple(dict.fromkeys(map(unescape, values))))
+        return Kind.NOMINAL, tuple(dict.fromkeys(map(unescape, values)))
     if kind := _KINDS.get(declaration.lower()):
-        return Column(name, kind)
-    return Column(name, Kind.UNREADABLE, (declaration.lower(),))
+        return kind, ()
+    return Kind.UNREADABLE, (declaration.lower(),)

@@ -28,6 +28,7 @@ _LABEL_WORDS = {
     **dict.fromkeys(MISSING, UNKNOWN),
     "": BLANK,
 }
+_PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
 _CURRENCY = re.compile(r"(R|US)?\$\s*|\s*[€£]\s*", re.IGNORECASE)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)?")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
@@ -90,6 +91,8 @@ def read_cell(text: str, mark: str | None) -> float:
 
 
 def is_number(text: str) -> bool:
+    if _PLAIN.fullmatch(text):
+        return True
     try:
         return not math.isnan(read_cell(text, "."))
     except InputError:
@@ -116,8 +119,9 @@ def contains(cells: pa.Array, character: bytes) -> bool:
 def _cast(cells: pa.Array, mark: str | None) -> Floats:
     if mark == ",":
         cells = pc.replace_substring(cells, ",", ".")
-    values: Floats = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return values
+    numbers = cells.cast(pa.float64())
+    # Unlike `to_numpy`, this does not make Arrow import pandas, which costs time and memory.
+    return np.from_dlpack(numbers.fill_null(math.nan) if numbers.null_count else numbers)
 
 
 def read_numbers(cells: pa.Array, mark: str | None, is_certain: bool = True) -> Floats:
@@ -159,6 +163,9 @@ def label_code(text: str) -> int:
     return _NOT_A_LABEL
 
 
+_CODE_OF_BYTE = bytes(label_code(chr(byte)) for byte in range(256))
+
+
 def is_label_value(text: str) -> bool:
     return label_code(text) <= 1
 
@@ -173,4 +180,9 @@ def read_labels(cells: pa.Array) -> NDArray[np.int8]:
     """1, 0, -1, `BLANK` or `UNKNOWN` for each cell."""
     if not pa.types.is_string(cells.type):
         cells = cells.cast(pa.string()).fill_null("?")
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    if len(cells) and (np.diff(offsets) == 1).all():  # One byte each, which needs no hashing.
+        codes = cells.buffers()[2][offsets[0] : offsets[-1]].to_pybytes().translate(_CODE_OF_BYTE)
+        if _NOT_A_LABEL not in codes:
+            return np.frombuffer(codes, np.int8)
     return convert_distinct(cells, read_label, np.int8)

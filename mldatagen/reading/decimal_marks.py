@@ -12,7 +12,7 @@ from mldatagen.reading.cells import AMBIGUOUS_PATTERN, contains, decimal_mark_in
 from mldatagen.reading.options import DECIMAL_MARKS, ReadOptions
 from mldatagen.reading.table_file import DenseCells, TableFile
 
-_CELLS_SAMPLED = 300
+_CELLS_SAMPLED = 100
 
 
 @dataclass(frozen=True)

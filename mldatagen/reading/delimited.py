@@ -14,7 +14,7 @@ from mldatagen.reading.sources import Source
 from mldatagen.reading.table_file import Column, DenseCells, TableFile
 from mldatagen.reading.text import Chunk, chunks, text_start
 
-_SAMPLE_LINES, _SAMPLE_BYTES, _MIN_SAMPLE_LINES = 200, 1 << 15, 8
+_SAMPLE_LINES, _SAMPLE_BYTES, _MIN_SAMPLE_LINES = 60, 1 << 13, 8
 
 
 class DelimitedFile(TableFile):

@@ -46,10 +46,11 @@ def find_columns(wanted: Sequence[str], names: Sequence[str], field: str) -> set
     """The columns with these names or, failing that, these numbers from 1."""
     if not wanted:
         return set()
-    exact, loose = defaultdict(list), defaultdict(list)
-    for index, name in enumerate(names):
-        exact[name].append(index)
-        loose[loosely(name)].append(index)
+    exact, loose, forms = defaultdict(list), defaultdict(list), set(map(loosely, wanted))
+    for index, form in enumerate(map(loosely, names)):
+        if form in forms:
+            exact[names[index]].append(index)
+            loose[form].append(index)
     found = set()
     for name in wanted:
         matches = exact.get(name) or loose.get(loosely(name), [])

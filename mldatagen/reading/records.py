@@ -66,7 +66,9 @@ def _single_array(column: pa.ChunkedArray) -> pa.Array:
 def _blank_rows(table: pa.Table) -> Booleans:
     blank = np.ones(len(table), np.bool_)
     for column in table.itercolumns():
-        blank &= pc.binary_length(pc.ascii_trim_whitespace(column)).to_numpy() == 0
+        blank &= (
+            np.from_dlpack(pc.binary_length(pc.ascii_trim_whitespace(_single_array(column)))) == 0
+        )
         if not blank.any():
             break
     return blank

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -91,7 +91,7 @@ def _shared_columns(files: Sequence[TableFile]) -> list[Column]:
                 if loosely(own.name) != loosely(other.name):
                     raise input_error("columns_differ", name=excerpt(other.name or own.name))
         columns = [
-            replace(own, values=tuple(dict.fromkeys(own.values + other.values)))
+            own._replace(values=tuple(dict.fromkeys(own.values + other.values)))
             if own.kind is other.kind is Kind.NOMINAL and own.values != other.values
             else own
             for own, other in pairs
@@ -127,8 +127,8 @@ class _TableReader:
                 self._part_starts.append((self._labels.n_rows, file, number))
                 if is_sparse(block.features) and file is not self._files[0]:
                     self._check_omitted_values(file, converter.matrix_columns)
-                # Parts are about a megabyte or more, so this is a generous guess.
-                expected_rows = len(block.labels) * (1 + total_bytes // 500_000)
+                # Parts are two megabytes or more, so this is a generous guess.
+                expected_rows = len(block.labels) * (1 + total_bytes // 1_500_000)
                 expected_rows = min(expected_rows, total_bytes // len(self._columns))
                 self._labels.add(block.labels, expected_rows)
                 self._features.add(block.features, expected_rows)
@@ -139,6 +139,7 @@ class _TableReader:
                 self._percentages |= block.percentages
                 for index, cells in block.texts.items():
                     self._texts[index].append(cells)
+        pa.default_memory_pool().release_unused()  # Before the labels are widened.
         if self._labels.n_rows == first_row:
             raise input_error("empty_file")
         return converter

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Any
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -13,7 +13,7 @@ from mldatagen.reading.sources import Source
 from mldatagen.support.types import Integers, Json
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     NUMBER = auto()
     NOMINAL = auto()  # With declared values.
     TEXT = auto()  # Whether it holds categories, identifiers or numbers is decided at the end.
@@ -21,8 +21,7 @@ class Kind(Enum):
     LABEL = auto()
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     name: str  # Empty if the file gives none.
     kind: Kind
     values: tuple[str, ...] = ()  # A nominal column's values, or an unreadable one's type.

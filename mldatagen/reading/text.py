@@ -12,7 +12,7 @@ from mldatagen.reading.signatures import HEAD_BYTES
 from mldatagen.reading.sources import Source, decode
 from mldatagen.support.types import Integers
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 21  # Larger ones are a little faster, but raise the peak memory.
 _CHUNK_BYTES_PER_COLUMN = 1000  # Each column of each chunk has a fixed cost.
 _MAX_CHUNK_BYTES = 1 << 24
 
@@ -48,13 +48,13 @@ def chunks(source: Source, start: int, n_columns: int = 1, quoted: bool = False)
     with source.open() as file:
         file.seek(start)
         while data := file.read(size):
-            pieces = [data, file.readline()]
-            if quoted and b'"' in (data := b"".join(pieces)):
-                quotes = data.count(b'"')
+            data += file.readline()
+            if quoted and b'"' in data:
+                pieces, quotes = [data], data.count(b'"')
                 while quotes % 2 and (line := file.readline()):
                     pieces.append(line)
                     quotes += line.count(b'"')
-            data = b"".join(pieces)
+                data = b"".join(pieces)
             yield Chunk(source, start, data.removesuffix(b"\x1a"))  # DOS's end of file.
             start += len(data)
 
