@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mldatagen.data.dataset import Dataset
     from mldatagen.evaluation.experiment import evaluate
+    from mldatagen.evaluation.results import Results
     from mldatagen.generation.generate import GeneratedData, generate
     from mldatagen.messages.problems import InputError
     from mldatagen.reading.loading import load
@@ -17,6 +18,7 @@ __all__ = [
     "Dataset",
     "GeneratedData",
     "InputError",
+    "Results",
     "evaluate",
     "export",
     "generate",
@@ -30,6 +32,7 @@ _MODULES = {
     "Dataset": "data.dataset",
     "GeneratedData": "generation.generate",
     "InputError": "messages.problems",
+    "Results": "evaluation.results",
     "evaluate": "evaluation.experiment",
     "export": "writing.export",
     "generate": "generation.generate",

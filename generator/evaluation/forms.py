@@ -11,7 +11,7 @@ from generator.evaluation import work
 from generator.jobs.kinds import JobRequest
 from generator.models import Job
 from generator.pages.forms import JobForm, Menu, RawField, form_field, form_values
-from mldatagen.evaluation.learner_choice import read_learner
+from mldatagen.evaluation.learner_choice import read_named
 from mldatagen.evaluation.plans import DEFAULT_LEARNER, PLAN_FIELDS
 from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import is_blank
@@ -76,7 +76,7 @@ class EvaluationForm(PlanForm):
 def plan_values(plan: Json) -> Json:
     """The values of `PlanForm`'s fields for an earlier job."""
     values: Json = pick(plan, {"protocol", "truth"}) | {"learners": []}
-    for learner in map(read_learner, plan.get("learners", [])):
+    for learner in map(read_named, plan.get("learners", [])):
         values["learners"].append(learner.name)
         typed_settings = form_values(dict(learner.settings), LEARNERS[learner.name].fields)
         values |= {f"{learner.name}.{key}": text for key, text in typed_settings.items()}

@@ -8,14 +8,16 @@ from generator.evaluation.work import data_jobs, data_jobs_among, data_jobs_of, 
 from generator.messages import current_language
 from generator.models import Job, State
 from generator.pages.finding import find_job, own_jobs, visible_jobs
+from mldatagen.evaluation.latex import scores_latex
 from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
+from mldatagen.evaluation.naming import learner_title
 from mldatagen.evaluation.plans import read_plan
 from mldatagen.evaluation.ranks import can_compare, compare_on
-from mldatagen.evaluation.scores import Score, Table, learner_title, scores_from_json, tables
+from mldatagen.evaluation.scores import Score, Table, mean_and_deviation, scores_from_json, tables
 from mldatagen.inputs.fields import pick
 from mldatagen.plots.critical_difference import critical_difference_diagram
 from mldatagen.plots.radar import MAX_LINES, radar
-from mldatagen.reports.score_files import mean_and_deviation, scores_csv, scores_latex
+from mldatagen.reports.score_files import scores_csv
 from mldatagen.support.types import Json
 
 DATA_SETS_OFFERED = 30

@@ -1,7 +1,7 @@
 """Checking an evaluation against the site's limits, and running it."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from django.db.models import QuerySet
 
@@ -12,14 +12,15 @@ from generator.models import Job, could_be_job_id
 from mldatagen.data.size import DataSize
 from mldatagen.evaluation import experiment
 from mldatagen.evaluation.memory import data_bytes
+from mldatagen.evaluation.naming import distinct_names
 from mldatagen.evaluation.plans import read_plan
-from mldatagen.evaluation.scores import distinct_names, scores_as_json
+from mldatagen.evaluation.scores import scores_as_json
 from mldatagen.messages.problems import Problems, excerpt, input_error
 from mldatagen.support.threads import single_threaded_blas
 from mldatagen.support.types import Json
 
 MAX_DATASETS = 20
-MAX_RESULT_ROWS = 500
+MAX_RESULT_ROWS = 1000
 # About what reading a value, and later evaluating it, takes at the peak.
 _BYTES_PER_FEATURE_VALUE = 40
 _BYTES_PER_LABEL_VALUE = 16
@@ -68,6 +69,7 @@ def prepare(job_ids: Sequence[str], visible: QuerySet[Job], given: Json) -> JobR
     with problems.on("datasets"):
         jobs = _find_data_jobs(list(dict.fromkeys(job_ids)), visible)
     with problems.on():
+        check_plan_is_text(given)
         plan = read_plan(given)
     problems.raise_if_any()
     sizes = [source_of(job).size(job) for job in jobs]
@@ -76,14 +78,14 @@ def prepare(job_ids: Sequence[str], visible: QuerySet[Job], given: Json) -> JobR
         plan.check(size, job_memory())
     if (rows := len(plan.learners) * sum(size.n_copies for size in sizes)) > MAX_RESULT_ROWS:
         raise site_error("too_many_results", value=rows, limit=MAX_RESULT_ROWS)
-    names = _distinct_titles(jobs)
+    names = distinct_names([(job.title, source_of(job).facts(job)) for job in jobs])
     datasets = [
         {"job": job.id, "name": name, "kind": job.kind, "parameters": job.parameters}
         for job, name in zip(jobs, names, strict=True)
     ]
     return JobRequest(
         "evaluation",
-        excerpt(", ".join(names)),
+        excerpt(", ".join(dict.fromkeys(job.title for job in jobs))),
         {"datasets": datasets, "plan": plan.as_json()},
         estimated_seconds=sum(map(plan.estimate_seconds, sizes)),
         private=any(job.private for job in jobs),
@@ -105,15 +107,11 @@ def _find_data_jobs(job_ids: list[str], visible: QuerySet[Job]) -> list[Job]:
     return jobs
 
 
-def _distinct_titles(jobs: Sequence[Job]) -> list[str]:
-    """Data sets that share a title, such as the default one, get their zip's name added."""
-    titles = [job.title for job in jobs]
-    return distinct_names(
-        f"{job.title} {Path(job.traits.download_name(job)).stem}"
-        if job.traits.download_name and titles.count(job.title) > 1
-        else job.title
-        for job in jobs
-    )
+def check_plan_is_text(given: Mapping[str, object]) -> None:
+    """Titles and lists of splits are for Python only, as the form could not show them again."""
+    for name, python_only in (("learners", Mapping), ("protocol", list)):
+        if isinstance(given.get(name), python_only):
+            raise input_error("not_text", name)
 
 
 def check_data_fits(size: DataSize) -> None:
@@ -126,7 +124,7 @@ def check_data_fits(size: DataSize) -> None:
 
 def run(job: Job, context: JobContext) -> JobOutcome:
     jobs, plan = data_jobs_of(job), read_plan(job.parameters["plan"])
-    datasets = ((data.title, source_of(data).load(data, context.threads)) for data in jobs)
+    loaders = {data.title: partial(source_of(data).load, data, context.threads) for data in jobs}
     with single_threaded_blas():
-        scores = experiment.run(datasets, len(jobs), plan, context.threads, context.progress)
+        scores = experiment.run(loaders, plan, context.threads, context.progress)
     return JobOutcome({"scores": scores_as_json(scores)})

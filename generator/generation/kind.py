@@ -24,5 +24,9 @@ KIND = JobKind(
         schema=lambda: fields_schema(EXPORT_FIELDS),
         prepare=lambda request, given: work.prepare(given),
     ),
-    data_source=DataSource(lambda job: planned_size(*read_request(job.parameters)), work.load),
+    data_source=DataSource(
+        lambda job: planned_size(*read_request(job.parameters)),
+        work.load,
+        lambda job: read_request(job.parameters)[0].as_json(),
+    ),
 )

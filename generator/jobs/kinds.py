@@ -66,10 +66,11 @@ class Api:
 
 @dataclass(frozen=True)
 class DataSource:
-    """How a kind of job provides a data set to evaluate. Both take the job, saved or not."""
+    """How a kind of job provides a data set to evaluate. Each takes the job, saved or not."""
 
     size: Callable[["Job"], DataSize]
     load: Callable[["Job", int], Dataset]  # Also given the number of threads.
+    facts: Callable[["Job"], Json]  # What tells it from another data set with the same title.
 
 
 @dataclass(frozen=True)

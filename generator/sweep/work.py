@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.conf import settings
 
-from generator.evaluation.work import check_data_fits
+from generator.evaluation.work import check_data_fits, check_plan_is_text
 from generator.generation.work import check_limits, check_values
 from generator.jobs.admission import job_memory
 from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
@@ -20,6 +20,7 @@ _BYTES_BESIDE_DATA = 20_000  # A data set's log, manifest and results.
 
 
 def prepare(given: Mapping[str, object]) -> JobRequest:
+    check_plan_is_text(given)
     sweep = read_sweep(given, settings.MAX_SWEEP_SETS)
     combinations, output = sweep.combinations, sweep.output
     for parameters in combinations:

@@ -15,6 +15,12 @@ KIND = JobKind(
     page_context=pages.page_context,
     document=pages.document,
     api_results=lambda job: {"statistics": job.result["statistics"]},
-    data_source=DataSource(lambda job: DataSize(**job.parameters["size"]), work.load),
+    data_source=DataSource(
+        lambda job: DataSize(**job.parameters["size"]),
+        work.load,
+        lambda job: {
+            name: job.parameters[name] for name in ("n_samples", "n_features", "n_labels")
+        },
+    ),
     reproducible=False,
 )

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 
 from mldatagen.cli.options import add_fields
 from mldatagen.data.dataset import Dataset
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON instead of tables.")
 
 
-def read(path: str, options: argparse.Namespace) -> Dataset:
+def read(path: str | Path, options: argparse.Namespace) -> Dataset:
     dataset = read_paths(path, vars(options), sparse=None)
     for remark in dataset.remarks():
         print(f"{dataset.name}: {remark.message()}", file=sys.stderr)

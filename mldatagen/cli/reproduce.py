@@ -1,9 +1,10 @@
 """`mldatagen reproduce`."""
 
 import argparse
+from pathlib import Path
 
 from mldatagen.cli.progress_bar import progress_bar
-from mldatagen.cli.tables import print_table
+from mldatagen.cli.tables import print_titled_table
 from mldatagen.inputs.rules import Count
 from mldatagen.messages.problems import input_error, on_field
 from mldatagen.reports import papers
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paper", choices=["report", "mlcie"])
     parser.add_argument("--seeds", default=100, metavar="N", help="report: draws (default 100)")
     parser.add_argument("--data", metavar="DIR", help="mlcie: the folder of Arts.mat and the rest")
+    parser.add_argument("--out", default=".", metavar="DIR", help="mlcie: the folder for Figure 2")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -30,8 +32,7 @@ def run(options: argparse.Namespace) -> None:
         if options.paper == "report":
             tables = papers.rerun_report(n_seeds, progress)
         else:
-            tables = papers.rerun_mlcie(options.data, progress)
+            results = papers.rerun_mlcie(Path(options.data), progress)
+            tables = papers.mlcie_tables(results)
     for title, rows in tables.items():
-        print(title)
-        print_table(rows)
-        print()
+        print_titled_table(title, rows)

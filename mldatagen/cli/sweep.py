@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from mldatagen.cli.estimators import add_estimator_option, chosen_learners
 from mldatagen.cli.options import add_fields, add_zip_options
 from mldatagen.cli.progress_bar import progress_bar
 from mldatagen.generation.parameters import draw_seed
@@ -18,17 +19,20 @@ examples:
   mldatagen sweep hyperspheres --relevant 10 --irrelevant 0 10 20 40 --labels 10 \\
       --samples 1000 --repetitions 10 --learner brknn-b --learner mlknn
 
-The zip holds each set's own zip and index.csv; with a learner, results.csv and plot.svg."""
+The zip holds each set's own zip and index.csv; with a learner, also the scores,
+the rank tests and a plot."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("strategy", nargs="*", help="One or more of: " + ", ".join(STRATEGIES))
     add_fields(parser, omit(SWEEP_FIELDS, {"strategy"}), sweep=True)
+    add_estimator_option(parser)
     add_zip_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     given = pick(vars(options), {*SWEEP_FIELDS, "force", "threads"})
+    given["learners"] = chosen_learners(options)
     given["seed"] = options.seed or draw_seed()
     with progress_bar("chunks") as progress:
         path = sweep(options.out, progress=progress, **given)

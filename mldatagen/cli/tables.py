@@ -7,3 +7,9 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_titled_table(title: str, rows: Sequence[Sequence[str]]) -> None:
+    print(title)
+    print_table(rows)
+    print()

@@ -1,48 +1,60 @@
 """`evaluate`: learners on data sets, under one protocol."""
 
+import os
 import warnings
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
+from mldatagen.evaluation.ceiling import CEILING, bounded_measures, ceiling_measures
+from mldatagen.evaluation.data_entries import DataEntry, entries_in_file
+from mldatagen.evaluation.estimators import fit_and_score_estimator
 from mldatagen.evaluation.imputation import impute
-from mldatagen.evaluation.learner_choice import LearnerChoice
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
+from mldatagen.evaluation.naming import distinct_names
 from mldatagen.evaluation.plans import Plan, read_plan
-from mldatagen.evaluation.scores import CEILING, Score, distinct_names
+from mldatagen.evaluation.results import Results
+from mldatagen.evaluation.scores import Score
 from mldatagen.inputs.threads import thread_count
 from mldatagen.learners.base import Learner
+from mldatagen.learners.shared_work import fit_and_score
 from mldatagen.messages.problems import input_error
 from mldatagen.support.machine import available_memory
-from mldatagen.support.types import Booleans, Features, Floats, Integers, Labels, Progress
+from mldatagen.support.types import Floats, Integers, Progress
 
 # A learner, the noise of its training labels, and that of the labels it is scored against.
 Trial = tuple[str, float, float]
+Data = Dataset | str | os.PathLike[str]
 
 
 def evaluate(
-    data: Dataset | Iterable[Dataset],
-    learners: str | Sequence[str] | None = None,
+    data: Data | Iterable[Data],
+    learners: Any = None,
     *,
-    protocol: str | int | None = None,
+    protocol: Any = None,
     seed: int = 0,
     truth: bool = False,
     threads: int | None = None,
-) -> list[Score]:
+) -> Results:
     """Score learners on one or more data sets, and on their noisy copies.
 
     Parameters
     ----------
-    data : Dataset or list of Dataset
-    learners : str or list of str, default "brknn-b"
-        Names with any parameters, such as "mlknn:k=15".
-    protocol : str or int, optional
-        "5x2", "10-fold" or "split". By default the data's own split, or else 5x2.
+    data : Dataset or path, or a list of them
+        A path is read as `load` reads it. A sweep's zip stands for all its data sets.
+    learners : str or estimator, or a list of them, or a dict from titles to them
+        A name may have parameters, as in "mlknn:k=15". A scikit-learn estimator is cloned for each
+        fit. The default is "brknn-b".
+    protocol : str, int or splitter, optional
+        "5x2", "10-fold", "split", a scikit-learn splitter, or a list of pairs of training and test
+        indices. By default the data's own split, or else 5x2.
     seed : int, default 0
-        The seed of the splits.
+        The seed of the splits, unless a splitter makes them.
     truth : bool, default False
         Also score learners trained on noisy labels against the clean ones, and score the clean
         labels against the noisy ones, as the learner "ceiling".
@@ -50,110 +62,140 @@ def evaluate(
 
     Returns
     -------
-    list of Score
-        One for each data set, learner, copy and measure.
+    Results
+        A list with a `Score` for each data set, learner, copy and measure.
 
     Examples
     --------
+    >>> from sklearn.tree import DecisionTreeClassifier
     >>> from mldatagen import generate
     >>> data = generate("hypercubes", n_relevant=2, n_labels=3, n_samples=100, noise=0, seed=7)
-    >>> evaluate(data, "mlknn")[0].measure
-    'hamming_loss'
+    >>> results = evaluate(data, {"Tree": DecisionTreeClassifier(), "Baseline": "prior"})
+    >>> results[0].learner, results[0].measure, len(results[0].values)
+    ('Tree', 'hamming_loss', 10)
     """
     plan = read_plan({"learners": learners, "protocol": protocol, "seed": seed, "truth": truth})
-    datasets = list(data) if isinstance(data, Iterable) else [data]
-    for dataset in datasets:
-        if not isinstance(dataset, Dataset):
+    entries = []
+    for item in data if isinstance(data, Iterable) and not isinstance(data, str) else [data]:
+        if isinstance(item, str | os.PathLike):
+            entries += entries_in_file(item, import_module("mldatagen.reading.loading").load)
+        elif not isinstance(item, Dataset):
             raise input_error("not_a_dataset", "data")
-        if dataset.missing_values:
-            warnings.warn(f"{dataset.name}: {dataset.remarks()[-1].message()}", stacklevel=2)
-    return run_all(datasets, plan, thread_count(threads))
+        else:
+            entries.append(DataEntry.of(item))
+            if item.missing_values:
+                warnings.warn(f"{item.name}: {item.remarks()[-1].message()}", stacklevel=2)
+    if not entries:
+        raise input_error("not_a_dataset", "data")
+    return check_and_run(entries, plan, thread_count(threads))
 
 
-def run_all(
-    datasets: Sequence[Dataset], plan: Plan, threads: int, progress: Progress | None = None
-) -> list[Score]:
-    memory = available_memory()
-    for dataset in datasets:
-        plan.check(DataSize.of(dataset), memory)
-    names = distinct_names([dataset.name for dataset in datasets])
-    return run(zip(names, datasets, strict=True), len(names), plan, threads, progress)
+def check_and_run(
+    entries: Sequence[DataEntry], plan: Plan, threads: int, progress: Progress | None = None
+) -> Results:
+    def checked(entry: DataEntry) -> Dataset:
+        plan.check(DataSize.of(data := entry.load()), available_memory())
+        return data
+
+    for entry in entries:
+        if entry.size:
+            plan.check(entry.size, available_memory())
+    names = distinct_names([(entry.name, entry.facts) for entry in entries])
+    loaders = (entry.load if entry.size else partial(checked, entry) for entry in entries)
+    return run(dict(zip(names, loaders, strict=True)), plan, threads, progress)
 
 
 def run(
-    datasets: Iterable[tuple[str, Dataset]],
-    n_datasets: int,
+    loaders: Mapping[str, Callable[[], Dataset]],
     plan: Plan,
     threads: int,
     progress: Progress | None = None,
-) -> list[Score]:
-    """Data sets are taken one at a time, so they need not all be in memory."""
-    scores, remaining = [], iter(datasets)
-    for index in range(n_datasets):
-        name, dataset = next(remaining)
-        protocol = plan.protocol_for(dataset.n_train)
-        fits, done = len(protocol) * len(plan.learners) * (1 + len(dataset.noisy)), 0
-        results: dict[Trial, list[list[float]]] = defaultdict(list)
-        for train, test in protocol.splits(len(dataset), dataset.n_train, plan.seed):
-            for trial, measured in _trials(dataset, train, test, plan, threads):
-                results[trial].append([measured[measure] for measure in MEASURES])
-                done += trial[0] != CEILING and trial[1] == trial[2]
-                if progress:
-                    progress(index * fits + done, n_datasets * fits)
-        for (learner, *noise), values in results.items():
-            means = np.mean(values, axis=0).tolist()
-            deviations = np.std(values, axis=0, ddof=int(len(values) > 1)).tolist()
-            columns = zip(MEASURES, means, deviations, strict=True)
-            scores += [Score(name, learner, *column, *noise) for column in columns]
-        del dataset  # Or it would still be held while the next one is loaded.
-    return scores
+) -> Results:
+    """Data sets are loaded one at a time, so they need not all be in memory."""
+    results = Results()
+    for index, (name, load) in enumerate(loaders.items()):
+
+        def report(done: int, total: int, index: int = index) -> None:
+            if progress:
+                progress(index * total + done, len(loaders) * total)
+
+        results += _scores_on(name, load(), plan, threads, report)
+    return results
 
 
-def _trials(
-    dataset: Dataset, train: Integers, test: Integers, plan: Plan, threads: int
+def _scores_on(
+    name: str, data: Dataset, plan: Plan, threads: int, progress: Progress
+) -> Iterator[Score]:
+    protocol, levels = plan.protocol_for(data.n_train), [0.0, *data.noisy]
+    # Results arrive in any order, so the trials are listed beforehand.
+    measured: dict[Trial, list[dict[str, float]]] = {}
+    for noise in levels:
+        test_levels = [noise, 0.0] if plan.truth and noise else [noise]
+        measured |= {
+            (each.key, noise, level): [] for each in plan.learners for level in test_levels
+        }
+        if plan.truth and bounded_measures(noise):
+            measured[CEILING, noise, noise] = []
+    done, total = 0, len(protocol) * len(measured)
+    for train, test in protocol.splits(data, plan.seed):
+        for trial, values in _run_split(data, train, test, plan, threads):
+            measured[trial].append(values)
+            progress(min(done := done + 1, total), total)
+    for (learner, *noise_levels), by_split in measured.items():
+        measures = [measure for measure in MEASURES if measure in by_split[0]]
+        table = np.array([[split[measure] for split in by_split] for measure in measures])
+        means, deviations = table.mean(axis=1), table.std(axis=1, ddof=int(len(by_split) > 1))
+        for measure, mean, std, row in zip(
+            measures, means.tolist(), deviations.tolist(), table.tolist(), strict=True
+        ):
+            yield Score(
+                name,
+                learner,
+                measure,
+                mean,
+                std,
+                noise_levels[0],
+                noise_levels[1],
+                str(protocol),
+                tuple(row),
+            )
+
+
+def _run_split(
+    data: Dataset, train: Integers, test: Integers, plan: Plan, threads: int
 ) -> Iterator[tuple[Trial, dict[str, float]]]:
-    X_train, X_test = dataset.X[train], dataset.X[test]
-    if dataset.missing_values:
-        impute(X_train, X_test, dataset.nominal)
-    for noise, labels in {0.0: dataset.Y, **dataset.noisy}.items():
-        Y_train, truths = _rows_of(labels, train), {noise: _rows_of(labels, test)}
-        with_truth = plan.truth and noise > 0
-        if with_truth:
-            truths[0.0] = _rows_of(dataset.Y, test)
-        for choice in plan.learners:
-            # No name holds the learner or its scores, so each is freed before the next is made.
-            measured = _test(_build(choice, dataset, threads).fit(X_train, Y_train), X_test, truths)
-            for test_noise, values in measured.items():
-                yield (str(choice), noise, test_noise), values
-        if with_truth:
-            yield (CEILING, noise, noise), _ceiling(truths[noise], truths[0.0])
+    X_train, X_test = data.X[train], data.X[test]
+    if data.missing_values:
+        impute(X_train, X_test, data.nominal)
+    levels, Y_train, Y_test = [0.0, *data.noisy], [], []
+    for labels in (data.Y, *data.noisy.values()):
+        Y_train.append((present := labels != 0)[train])
+        Y_test.append(present[test])
+    del present
 
+    def measure(
+        key: str, copy: int, scores: Floats, prediction: Any
+    ) -> Iterator[tuple[Trial, dict[str, float]]]:
+        for against in (copy, 0) if plan.truth and copy else (copy,):
+            values = prediction_measures(Y_test[against], prediction) | ranking_measures(
+                Y_test[against], scores
+            )
+            yield (key, levels[copy], levels[against]), values
 
-def _rows_of(labels: Labels, rows: Integers) -> Booleans:
-    present: Booleans = (labels != 0)[rows]
-    return present
-
-
-def _test(
-    learner: Learner, X_test: Features, truths: dict[float, Booleans]
-) -> dict[float, dict[str, float]]:
-    scores = learner.decision_function(X_test)
-    prediction = learner.decide(scores)
-    return {noise: _measure(truth, prediction, scores) for noise, truth in truths.items()}
-
-
-def _ceiling(noisy: Booleans, clean: Booleans) -> dict[str, float]:
-    # Ties would count against it. Flips are independent, so any order among equals is fair.
-    return _measure(noisy, clean, clean + np.linspace(0.5, 0, clean.shape[1]))
-
-
-def _measure(truth: Booleans, prediction: Booleans | Labels, scores: Floats) -> dict[str, float]:
-    return prediction_measures(truth, prediction) | ranking_measures(truth, scores)
-
-
-def _build(choice: LearnerChoice, dataset: Dataset, threads: int) -> Learner:
-    learner = choice.build()
-    for name, value in {"nominal": list(dataset.nominal), "threads": threads}.items():
-        if hasattr(learner, name):
-            setattr(learner, name, value)
-    return learner
+    ours = [each for each in plan.learners if isinstance(each.estimator, Learner)]
+    templates, nominal = [each.estimator for each in ours], list(data.nominal)
+    for index, copy, scores, prediction in fit_and_score(
+        templates, X_train, Y_train, X_test, nominal=nominal, threads=threads
+    ):
+        yield from measure(ours[index].key, copy, scores, prediction)
+        del scores, prediction  # Or they would be held while the next learner makes its own.
+    for other in (each for each in plan.learners if not isinstance(each.estimator, Learner)):
+        for copy, Y in enumerate(Y_train):
+            # An estimator may change its input in place, so each gets its own.
+            fitted = fit_and_score_estimator(
+                other.key, other.estimator, X_train.copy(), Y, X_test.copy()
+            )
+            yield from measure(other.key, copy, *fitted)
+    for noise, noisy in zip(levels, Y_test, strict=True):
+        if plan.truth and bounded_measures(noise):
+            yield (CEILING, noise, noise), ceiling_measures(noisy, Y_test[0], noise)

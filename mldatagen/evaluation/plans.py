@@ -1,22 +1,28 @@
 """An evaluation's options, checked before any work is done."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mldatagen.data.size import DataSize
-from mldatagen.evaluation.protocols import FIVE_BY_TWO, OWN_SPLIT, Protocol, ProtocolRule
+from mldatagen.evaluation.naming import learner_title
+from mldatagen.evaluation.protocols import (
+    FIVE_BY_TWO,
+    OWN_SPLIT,
+    Protocol,
+    ProtocolRule,
+    SplitterProtocol,
+)
 from mldatagen.inputs.fields import declare, fields_of, read_fields
 from mldatagen.inputs.rules import Rule, Seed, Switch, one_or_more
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.language import Language, translatable
-from mldatagen.messages.problems import Problems, input_error
+from mldatagen.messages.problems import Problems
 from mldatagen.support.types import Json
 
 if TYPE_CHECKING:
     from mldatagen.evaluation.learner_choice import LearnerChoice
 
-MAX_LEARNERS = 20
 DEFAULT_LEARNER = "brknn-b"
 
 
@@ -26,22 +32,9 @@ class LearnerList(Rule):
 
     def read(self, value: object) -> tuple["LearnerChoice", ...]:
         # Imported here so that a sweep without learners does not pay for scikit-learn.
-        from mldatagen.evaluation.learner_choice import read_learner
+        from mldatagen.evaluation.learner_choice import read_learners
 
-        texts = (
-            list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        )
-        if not texts:
-            raise input_error("required")
-        if len(texts) > MAX_LEARNERS:
-            raise input_error("too_many_values", limit=MAX_LEARNERS)
-        problems, chosen = Problems(), {}
-        for text in texts:
-            with problems.on():
-                learner = read_learner(str(text))
-                chosen[str(learner)] = learner
-        problems.raise_if_any()
-        return tuple(chosen.values())
+        return read_learners(value)
 
     def schema(self) -> Json:
         from mldatagen.learners import LEARNERS
@@ -50,7 +43,7 @@ class LearnerList(Rule):
         return one_or_more({"type": "string", "pattern": pattern, "examples": ["mlknn:k=15"]})
 
     def show(self, value: Sequence[str], language: Language) -> str:
-        return "; ".join(value)
+        return "; ".join(learner_title(key, language) for key in value)
 
 
 @dataclass(frozen=True)
@@ -58,10 +51,13 @@ class Plan:
     learners: tuple["LearnerChoice", ...] = declare(
         LearnerList(),
         translatable("Learners"),
-        translatable("A learner's name, with any parameters, as in mlknn:k=15."),
+        translatable(
+            "A learner's name, with any parameters, as in mlknn:k=15. A list such as k=5;15 gives "
+            "one learner for each value."
+        ),
         flag="--learner",
     )
-    protocol: Protocol | None = declare(
+    protocol: Protocol | SplitterProtocol | None = declare(
         ProtocolRule(),
         translatable("Protocol"),
         translatable("By default, the data's own split if it has one, and otherwise 5x2."),
@@ -82,10 +78,12 @@ class Plan:
     )
 
     def as_json(self) -> Json:
-        protocol = None if self.protocol is None else str(self.protocol)
-        return {**vars(self), "learners": list(map(str, self.learners)), "protocol": protocol}
+        from mldatagen.evaluation.learner_choice import learners_as_json
 
-    def protocol_for(self, n_train: int | None) -> Protocol:
+        protocol = None if self.protocol is None else str(self.protocol)
+        return {**vars(self), "learners": learners_as_json(self.learners), "protocol": protocol}
+
+    def protocol_for(self, n_train: int | None) -> Protocol | SplitterProtocol:
         return self.protocol or (OWN_SPLIT if n_train else FIVE_BY_TWO)
 
     def check(self, size: DataSize, memory: int) -> None:
@@ -98,7 +96,15 @@ class Plan:
         """The time on one core."""
         protocol = self.protocol_for(size.n_train)
         _, max_train_rows = protocol.train_rows(size)
-        per_fit = (each.build().estimate_seconds(size, max_train_rows) for each in self.learners)
+        from mldatagen.learners.base import Learner
+
+        # Nothing is known of another's estimator, so it is counted as a slow one of ours.
+        learners = [
+            e.estimator if isinstance(e.estimator, Learner) else None for e in self.learners
+        ]
+        per_fit = (
+            each.estimate_seconds(size, max_train_rows) if each else 0.1 for each in learners
+        )
         return sum(per_fit) * len(protocol) * size.n_copies
 
 

@@ -1,18 +1,24 @@
 """How rows are split into training and test rows."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
 from mldatagen.generation.streams import Purpose, Stream
 from mldatagen.inputs.rules import Count, Rule
+from mldatagen.messages.language import Language
 from mldatagen.messages.problems import excerpt, input_error
 from mldatagen.support.types import Integers, Json
 
 MAX_FOLDS = MAX_REPETITIONS = 100
+
+Splits = Iterator[tuple[Integers, Integers]]
 
 
 @dataclass(frozen=True)
@@ -32,26 +38,22 @@ class Protocol:
 
     def train_rows(self, size: DataSize) -> tuple[int, int]:
         """The smallest and the largest number of training rows in any split."""
-        name, n_rows, n_train = size.name, size.n_rows, size.n_train
+        name, n_rows = excerpt(size.name), size.n_rows
         if self == OWN_SPLIT:
-            if n_train is None:
-                raise input_error("no_split", "protocol", name=excerpt(name))
-            return n_train, n_train
+            if size.n_train is None:
+                raise input_error("no_split", "protocol", name=name)
+            return size.n_train, size.n_train
         if n_rows < self.folds:
-            raise input_error(
-                "too_few_rows", "protocol", name=excerpt(name), value=n_rows, folds=self.folds
-            )
-        return n_rows + -n_rows // self.folds, n_rows - n_rows // self.folds
+            raise input_error("too_few_rows", "protocol", name=name, value=n_rows, folds=self.folds)
+        return n_rows - math.ceil(n_rows / self.folds), n_rows - n_rows // self.folds
 
-    def splits(
-        self, n_rows: int, n_train: int | None, seed: int
-    ) -> Iterator[tuple[Integers, Integers]]:
-        rows = np.arange(n_rows)
+    def splits(self, data: Dataset, seed: int) -> Splits:
+        rows = np.arange(len(data))
         if self == OWN_SPLIT:
-            yield rows[:n_train], rows[n_train:]
+            yield rows[: data.n_train], rows[data.n_train :]
             return
         for repetition in range(self.repetitions):
-            keys = Stream(seed, Purpose.FOLDS).rows(range(repetition, repetition + 1), n_rows)
+            keys = Stream(seed, Purpose.FOLDS).rows(range(repetition, repetition + 1), len(data))
             fold_of = np.argsort(keys.ravel(), kind="stable") % self.folds
             for fold in range(self.folds):
                 yield rows[fold_of != fold], rows[fold_of == fold]
@@ -61,10 +63,68 @@ OWN_SPLIT = Protocol(1, 1)
 FIVE_BY_TWO = Protocol(5, 2)
 
 
+@dataclass(frozen=True)
+class SplitterProtocol:
+    """A scikit-learn splitter, or a list of pairs of training and test indices."""
+
+    splitter: Any
+
+    def __str__(self) -> str:
+        if isinstance(self.splitter, list):
+            return f"{len(self.splitter)} given splits"
+        return " ".join(repr(self.splitter).split())
+
+    def __len__(self) -> int:
+        """For estimates. Some splitters can tell their number only from the data."""
+        return (
+            len(self.splitter)
+            if isinstance(self.splitter, list)
+            else int(getattr(self.splitter, "n_splits", 5))
+        )
+
+    def train_rows(self, size: DataSize) -> tuple[int, int]:
+        """They are unknown until the data is split, so these refuse only what can never work."""
+        return size.n_rows, max(1, size.n_rows // 2)
+
+    def splits(self, data: Dataset, seed: int) -> Splits:
+        rows = np.arange(len(data))
+        try:
+            pairs = (
+                self.splitter
+                if isinstance(self.splitter, list)
+                else self.splitter.split(data.X, data.Y)
+            )
+            for train, test in pairs:
+                if (
+                    not (len(rows[train]) and len(rows[test]))
+                    or np.intersect1d(rows[train], rows[test]).size
+                ):
+                    raise ValueError("a split is empty, or tests rows that it trains on")
+                yield rows[train], rows[test]
+        except (IndexError, TypeError, ValueError) as error:
+            raise input_error(
+                "splitter_failed", "protocol", name=excerpt(data.name), cause=str(error)
+            ) from error
+
+
+def protocol_title(protocol: str, language: Language) -> str:
+    if protocol == "split":
+        return language.translate("The data's own split")
+    return re.sub(r"^(\d+)x(\d+)$", r"\1×\2-fold", protocol)
+
+
 class ProtocolRule(Rule):
     placeholder = "5x2|10-fold|split"
 
-    def read(self, value: object) -> Protocol:
+    def read(self, value: Any) -> Protocol | SplitterProtocol:
+        if not isinstance(value, str) and hasattr(value, "split"):
+            return SplitterProtocol(value)
+        if (
+            isinstance(value, Iterable)
+            and not isinstance(value, str | Mapping)
+            and (pairs := list(value))
+        ):
+            return SplitterProtocol(pairs)
         text = re.sub(r"\s", "", str(value).lower())
         if text == "split":
             return OWN_SPLIT
@@ -76,3 +136,6 @@ class ProtocolRule(Rule):
 
     def schema(self) -> Json:
         return {"type": "string", "examples": ["5x2", "10-fold", "split"]}
+
+    def show(self, value: str, language: Language) -> str:
+        return protocol_title(value, language)

@@ -1,23 +1,33 @@
-"""An evaluation's results, as tidy rows and as tables."""
+"""An evaluation's scores, one by one and arranged in tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 
 from mldatagen.data.statistics import copy_title
+from mldatagen.evaluation.ceiling import CEILING, bounded_measures
 from mldatagen.evaluation.measures import MEASURES
+from mldatagen.inputs.fields import pick
 from mldatagen.messages.language import Language
 from mldatagen.support.types import Json
 
-CEILING = "ceiling"
-_TRIAL_KEYS = ("dataset", "learner", "train_noise", "test_noise")
+_TRIAL_KEYS = ("dataset", "learner", "train_noise", "test_noise", "protocol")
 
 
 @dataclass(frozen=True)
 class Score:
-    """One measure's mean and sample standard deviation over the splits.
+    """One measure of one learner on one data set.
 
-    The learner was trained on labels of `train_noise`, and scored against those of `test_noise`.
+    Attributes
+    ----------
+    dataset, learner, measure : str
+    mean, std : float
+        The mean and the sample standard deviation over the splits.
+    train_noise, test_noise : float
+        The noise of the labels that it was trained on, and of those that it was scored against.
+    protocol : str
+    values : tuple of float
+        The measure on each split.
     """
 
     dataset: str
@@ -27,11 +37,16 @@ class Score:
     std: float
     train_noise: float = 0.0
     test_noise: float = 0.0
+    protocol: str = ""
+    values: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
 class Table:
-    """The scores for one pair of noise levels: a row for each data set and learner."""
+    """The scores for one pair of noise levels, by data set and learner, and then by measure.
+
+    The ceiling's rows hold only some of the measures.
+    """
 
     train_noise: float
     test_noise: float
@@ -48,7 +63,7 @@ class Table:
     @property
     def measures(self) -> list[str]:
         """Stored results lack any measure that was added after they were computed."""
-        return list(dict.fromkeys(name for scores in self.rows.values() for name in scores))
+        return [name for name in MEASURES if any(name in scores for scores in self.rows.values())]
 
     def title(self, language: Language) -> str:
         if self.train_noise == self.test_noise:
@@ -59,12 +74,10 @@ class Table:
 
     def best(self) -> set[Score]:
         """Among learners on each data set or, if there is one learner, among data sets."""
-        by_dataset = len(self.learners) > 1
-        groups: dict[tuple[str, str], list[Score]] = {}
+        by_dataset, groups = len(self.learners) > 1, defaultdict(list)
         for (dataset, learner), scores in self.rows.items():
-            for measure, score in scores.items():
-                if learner != CEILING:
-                    groups.setdefault((dataset if by_dataset else "", measure), []).append(score)
+            for measure, score in scores.items() if learner != CEILING else ():
+                groups[dataset if by_dataset else "", measure].append(score)
         return {best for group in groups.values() if len(group) > 1 for best in _best(group)}
 
 
@@ -78,43 +91,43 @@ def _best(group: Sequence[Score]) -> list[Score]:
     return [score for score in group if oriented_mean(score) == top]
 
 
-def learner_title(learner: str, language: Language) -> str:
-    return language.translate("True shapes (ceiling)") if learner == CEILING else learner
+def mean_and_deviation(score: Score | None, language: Language, decimals: int = 3) -> str:
+    if score is None:
+        return "–"
+    deviation = f" ({score.std:.{decimals}f})" if score.std else ""
+    return language.localize(f"{score.mean:.{decimals}f}{deviation}")
 
 
 def tables(scores: Iterable[Score]) -> list[Table]:
     by_noise: dict[tuple[float, float], Table] = {}
     for score in scores:
-        noise = score.train_noise, score.test_noise
-        table = by_noise.setdefault(noise, Table(*noise, {}))
-        table.rows.setdefault((score.dataset, score.learner), {})[score.measure] = score
+        # Release 1.0.0 stored a ceiling for every measure, also where it is no bound.
+        if score.learner != CEILING or score.measure in bounded_measures(score.train_noise):
+            noise = score.train_noise, score.test_noise
+            table = by_noise.setdefault(noise, Table(*noise, {}))
+            table.rows.setdefault((score.dataset, score.learner), {})[score.measure] = score
     return sorted(by_noise.values(), key=lambda table: (table.train_noise, -table.test_noise))
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """Data sets often share a name, such as the default one, and must not share a row."""
-    taken: dict[str, None] = {}
-    for name in names:
-        candidates = chain([name], (f"{name} ({number})" for number in count(2)))
-        taken[next(each for each in candidates if each not in taken)] = None
-    return list(taken)
 
 
 def scores_as_json(scores: Iterable[Score]) -> list[Json]:
     """The stored form. Every value has a name, so that measures and keys can be added later."""
     records: dict[tuple[object, ...], Json] = {}
     for score in scores:
-        trial = {key: getattr(score, key) for key in _TRIAL_KEYS}
+        trial = pick(vars(score), _TRIAL_KEYS)
         record = records.setdefault(tuple(trial.values()), {**trial, "measures": {}})
-        record["measures"][score.measure] = {"mean": score.mean, "std": score.std}
+        record["measures"][score.measure] = pick(vars(score), ("mean", "std", "values"))
     return list(records.values())
 
 
 def scores_from_json(records: Iterable[Json]) -> list[Score]:
     # Measures follow `MEASURES`, as PostgreSQL does not keep the order of an object's keys.
     return [
-        Score(measure=name, **{key: record[key] for key in _TRIAL_KEYS}, **record["measures"][name])
+        Score(
+            measure=name,
+            **pick(record, _TRIAL_KEYS),
+            **stored | {"values": tuple(stored.get("values", ()))},
+        )
         for record in records
         for name in MEASURES
-        if name in record["measures"]
+        if (stored := record["measures"].get(name))
     ]

@@ -299,8 +299,32 @@ MESSAGES = {
     ),
     "wrong_name_count": translatable("There are {value} names for {expected} columns."),
     # Evaluating
+    "ambiguous_setting": translatable(
+        "“{value}” could be one number or two. Write {first}.{second} for one, or "
+        "{first};{second} for two."
+    ),
+    "setting_repeated": translatable(
+        "It is given twice. For several values, separate them with “;”."
+    ),
+    "too_many_learners": translatable(
+        "At most {limit} learners are allowed, counting each combination."
+    ),
+    "not_a_learner": translatable(
+        "“{value}” is neither a learner's name nor an instance of an estimator."
+    ),
+    "reserved_title": translatable("“{value}” cannot be a learner's title."),
+    "single_label_estimator": translatable(
+        "{name} predicts a single label. Wrap it in scikit-learn's OneVsRestClassifier."
+    ),
+    "bad_estimator_output": translatable(
+        "The {method} method of {name} must give a valid value for each row and label."
+    ),
+    "estimator_not_found": translatable("“{value}” does not give an estimator: {cause}."),
+    "splitter_failed": translatable("“{name}” could not be split: {cause}"),
+    "needs_truth": translatable("There are no such scores. Evaluate with truth=True."),
+    "too_few_to_rank": translatable("Ranking needs at least two learners and two data sets."),
     "not_a_protocol": translatable("“{value}” is not a protocol. Try 5x2, 10-fold or split."),
-    "one_training_file": translatable("A test file can be given with only one training file."),
+    "one_training_file": translatable("This can be given with only one data file."),
     "yahoo_not_found": translatable("The folder needs two or more .mat files of: {names}."),
     "no_split": translatable("“{name}” has no train and test split of its own."),
     "too_few_rows": translatable("“{name}” has {value} rows, too few for {folds} folds."),
@@ -313,7 +337,7 @@ MESSAGES = {
         "The kernel matrix cannot be inverted. Lower the regularization parameter."
     ),
     "not_a_dataset": translatable(
-        "Give a Dataset, such as generate and load return, or a list of them."
+        "Give a Dataset, such as generate and load return, or a path, or a list of them."
     ),
     "bad_nominal": translatable("Must list column indices from 0 to {most}."),
     "values_too_large": translatable("A feature is beyond ±1e150, where distances overflow."),

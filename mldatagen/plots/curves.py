@@ -4,7 +4,7 @@ from typing import Any
 
 from mldatagen.data.statistics import copy_title
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.evaluation.scores import learner_title
+from mldatagen.evaluation.naming import learner_title
 from mldatagen.generation.parameters import PARAMETER_FIELDS
 from mldatagen.messages.language import Language
 from mldatagen.plots.axes import Axes

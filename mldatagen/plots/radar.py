@@ -2,8 +2,10 @@
 
 import math
 
+from mldatagen.evaluation.ceiling import CEILING
 from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
-from mldatagen.evaluation.scores import CEILING, Table, learner_title
+from mldatagen.evaluation.naming import learner_title
+from mldatagen.evaluation.scores import Table
 from mldatagen.messages.language import Language
 from mldatagen.plots.svg import GRID, INK, Drawing, colour
 

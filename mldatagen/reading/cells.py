@@ -121,7 +121,8 @@ def _cast(cells: pa.Array, mark: str | None) -> Floats:
         cells = pc.replace_substring(cells, ",", ".")
     numbers = cells.cast(pa.float64())
     # Unlike `to_numpy`, this does not make Arrow import pandas, which costs time and memory.
-    return np.from_dlpack(numbers.fill_null(math.nan) if numbers.null_count else numbers)
+    filled = numbers.fill_null(math.nan) if numbers.null_count else numbers
+    return np.asarray(np.from_dlpack(filled), np.float64)
 
 
 def read_numbers(cells: pa.Array, mark: str | None, is_certain: bool = True) -> Floats:

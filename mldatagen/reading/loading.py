@@ -277,9 +277,11 @@ def _read_zip(contents: ZipContents, settings: ReadSettings) -> Dataset:
             )
 
     if MANIFEST_FILE in contents.paths:
-        name, n_labels, copies = contents.own_copies()
+        manifest, n_labels, copies = contents.own_copies()
         noisy = {level: read(files, n_labels).Y for level, files in copies.items() if level}
-        return replace(read(copies[0], n_labels), name=name, noisy=noisy)
+        clean, parameters = read(copies[0], n_labels), manifest["parameters"]
+        layout = clean.layout | {"parameters": parameters}
+        return replace(clean, name=parameters["name"], noisy=noisy, layout=layout)
     files, labels = contents.data_files(), settings.options.labels
     if labels is None and (xml := xml_for(files[0], contents.paths)):
         labels = names_in_xml(contents.source(xml))

@@ -12,6 +12,7 @@ from mldatagen.reading.notes import listed
 from mldatagen.reading.signatures import COMPRESSED_SUFFIX
 from mldatagen.reading.sources import Limits, Source
 from mldatagen.reading.zip_file import read_member
+from mldatagen.support.types import Json
 
 _DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".mat", ".npz", ".parquet")
 _TEXT_SUFFIXES = (".txt", ".svm", ".libsvm", ".dat", ".data")
@@ -69,8 +70,8 @@ class ZipContents:
             return [split["tr"], split["te"]]
         raise input_error("zip_contents", value=listed(names))
 
-    def own_copies(self) -> tuple[str, int, dict[float, list[str]]]:
-        """For a zip of ours: its name, its number of labels, and the files of each noise level."""
+    def own_copies(self) -> tuple[Json, int, dict[float, list[str]]]:
+        """For a zip of ours: its manifest, its number of labels, and each noise level's files."""
         manifest = parse_manifest(self.source(MANIFEST_FILE).read())
         parameters = manifest["parameters"]
         try:
@@ -84,7 +85,7 @@ class ZipContents:
             for level in levels
         }
         return (
-            name,
+            manifest,
             n_labels,
             {level: list(map(self._any_format, its)) for level, its in stems.items()},
         )

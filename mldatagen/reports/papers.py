@@ -1,22 +1,23 @@
 """The experiments of the report and of the MLCIE paper, and the figures that they published."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from mldatagen.evaluation.experiment import evaluate, run_all
-from mldatagen.evaluation.measures import REPORT_MEASURES
+from mldatagen.evaluation.data_entries import DataEntry
+from mldatagen.evaluation.experiment import check_and_run, evaluate
+from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
 from mldatagen.evaluation.plans import read_plan
-from mldatagen.evaluation.ranks import ranks_table
-from mldatagen.evaluation.scores import tables
+from mldatagen.evaluation.results import Results
 from mldatagen.generation.generate import generate
 from mldatagen.generation.presets import PRESETS
 from mldatagen.inputs.threads import thread_count
 from mldatagen.messages.problems import input_error
-from mldatagen.reading.loading import load
-from mldatagen.support.types import Progress
+from mldatagen.reading.loading import read_paths
+from mldatagen.support.types import Progress, Rows
 
-Tables = dict[str, list[list[str]]]
+Tables = dict[str, Rows]
 
 # The report's Table 6, then its Table 8. Our copy lacks that table's row for CD_F.
 REPORT_FIGURES = {
@@ -27,30 +28,46 @@ REPORT_FIGURES = {
     "CD_E": (3.995, 0.186, 0.124, 0.676, 0.802, 0.606, 0.732, 0.845, 0.784, 0.781),
     "CD_F": (3.597,),
 }
-# Average precision in the MLCIE paper's Table 4: its MLCIE, ML-KELM and ML-KNN columns.
-MLCIE_LEARNERS = ("mlcie", "kelm", "mlknn:k=15")
-MLCIE_FIGURES = {
-    "Arts": (0.6249, 0.6143, 0.5697),
-    "Business": (0.8896, 0.8829, 0.8822),
-    "Computers": (0.7112, 0.7009, 0.6620),
-    "Education": (0.6474, 0.6379, 0.6082),
-    "Entertainment": (0.6921, 0.6847, 0.6218),
-    "Health": (0.7934, 0.7824, 0.7562),
-    "Recreation": (0.6341, 0.6287, 0.5613),
-    "Reference": (0.7173, 0.7087, 0.6820),
-    "Science": (0.5964, 0.5968, 0.5489),
-    "Social": (0.7743, 0.7719, 0.7555),
-    "Society": (0.6458, 0.6364, 0.6181),
+
+# The MLCIE paper's columns. It names no distances; these come closest to its figures.
+MLCIE_LEARNERS = {
+    "MLCIE": "mlcie",
+    "ML-kNN": "mlknn:k=15,distance=cosine,scale=no",
+    "IMLLA": "imlla:distance=manhattan,scale=no",
+    "Rank-SVM": "ranksvm",
+    "ML-KELM": "kelm",
+    "NeLC-NLS": "nelc",
+    "ML-RBF": "mlrbf",
+    "LIFT": "lift",
 }
-_MLCIE_MEASURES = ("average_precision", "one_error", "ranking_loss", "coverage", "hamming_loss")
+MLCIE_TABLE_4 = {
+    "Arts": (0.6249, 0.5697, 0.4885, 0.5705, 0.6143, 0.6246, 0.6066, 0.6060),
+    "Business": (0.8896, 0.8822, 0.8717, 0.8718, 0.8829, 0.8868, 0.8805, 0.8820),
+    "Computers": (0.7112, 0.6620, 0.6153, 0.6157, 0.7009, 0.7072, 0.6960, 0.6979),
+    "Education": (0.6474, 0.6082, 0.5285, 0.5530, 0.6379, 0.6480, 0.6211, 0.6329),
+    "Entertainment": (0.6921, 0.6218, 0.5497, 0.6421, 0.6847, 0.6920, 0.6794, 0.6864),
+    "Health": (0.7934, 0.7562, 0.6698, 0.6745, 0.7824, 0.7914, 0.7812, 0.7826),
+    "Recreation": (0.6341, 0.5613, 0.4127, 0.5706, 0.6287, 0.6328, 0.6201, 0.6218),
+    "Reference": (0.7173, 0.6820, 0.5859, 0.6248, 0.7087, 0.7172, 0.7096, 0.7014),
+    "Science": (0.5964, 0.5489, 0.4452, 0.5035, 0.5968, 0.6032, 0.5830, 0.5900),
+    "Social": (0.7743, 0.7555, 0.6914, 0.6899, 0.7719, 0.7722, 0.7644, 0.7686),
+    "Society": (0.6458, 0.6181, 0.5858, 0.5930, 0.6364, 0.6438, 0.6274, 0.6342),
+}
+MLCIE_TABLE_5 = {
+    "average_precision": (1.27, 6.09, 7.91, 6.82, 3.18, 1.82, 4.36, 4.09),
+    "one_error": (2.27, 6.00, 7.36, 7.55, 3.18, 1.55, 3.45, 4.64),
+    "ranking_loss": (1.00, 3.59, 7.81, 4.55, 5.45, 2.64, 7.09, 3.86),
+    "coverage": (1.00, 3.27, 7.27, 4.27, 5.73, 3.82, 7.73, 2.91),
+    "hamming_loss": (1.18, 5.82, 7.09, 7.91, 2.95, 5.09, 2.27, 3.68),
+}
 
 
 def _one_draw(name: str, seed: int) -> list[float]:
-    """Table 8's columns after the cardinality, then Table 7's shares of rows by label count."""
+    """The cardinality, Table 8's columns, and Table 7's shares of rows by number of labels."""
     data = generate(**PRESETS[name], noise=0, seed=seed)
     means = {score.measure: score.mean for score in evaluate(data, "brknn-b", seed=seed)}
     statistics = data.statistics[0]
-    shares = [rows / len(data.X) for rows in statistics.rows_by_label_count[1:]]
+    shares = [rows / len(data) for rows in statistics.rows_by_label_count[1:]]
     return [statistics.cardinality, *(means[measure] for measure in REPORT_MEASURES), *shares]
 
 
@@ -74,15 +91,42 @@ def rerun_report(n_seeds: int, progress: Progress) -> Tables:
     }
 
 
-def rerun_mlcie(folder: str, progress: Progress) -> Tables:
-    files = [file for name in MLCIE_FIGURES if (file := Path(folder, f"{name}.mat")).exists()]
-    if len(files) < 2:
-        raise input_error("yahoo_not_found", "data", names=", ".join(MLCIE_FIGURES))
-    plan = read_plan({"learners": MLCIE_LEARNERS})
-    [table] = tables(run_all(list(map(load, files)), plan, thread_count(None), progress))
-    precisions = [["", *MLCIE_LEARNERS]]
+def rerun_mlcie(folder: Path, progress: Progress) -> Results:
+    """Run the eight learners on those of the paper's data sets that the folder holds."""
+    files = {
+        file.stem.lower().removesuffix("s"): file
+        for file in folder.iterdir()
+        if file.suffix.lower() == ".mat"
+    }
+    found = {
+        name: files[key]
+        for name in MLCIE_TABLE_4
+        if (key := name.lower().removesuffix("s")) in files
+    }
+    if len(found) < 2:
+        raise input_error("yahoo_not_found", "data", names=", ".join(MLCIE_TABLE_4))
+    entries = [
+        DataEntry(name, {}, partial(read_paths, file, {}, False)) for name, file in found.items()
+    ]
+    plan = read_plan({"learners": MLCIE_LEARNERS, "protocol": "split"})
+    return check_and_run(entries, plan, thread_count(None), progress)
+
+
+def mlcie_tables(results: Results) -> Tables:
+    table = results.table()
+    precisions, ranks = [["", *MLCIE_LEARNERS]], [["", *MLCIE_LEARNERS]]
     for name in table.datasets:
         ours = [table.rows[name, learner]["average_precision"].mean for learner in MLCIE_LEARNERS]
-        precisions.append([name, *map("{:.4f} [{:.4f}]".format, ours, MLCIE_FIGURES[name])])
-    ranks_title, ranks = ranks_table(table, _MLCIE_MEASURES)
-    return {"Average precision: ours [the paper's]": precisions, ranks_title: ranks}
+        precisions.append([name, *map("{:.4f} [{:.4f}]".format, ours, MLCIE_TABLE_4[name])])
+    our_ranks = [list(results.ranks(measure).average_ranks.values()) for measure in MLCIE_TABLE_5]
+    titles, published = (
+        [MEASURES[name].title for name in MLCIE_TABLE_5],
+        list(MLCIE_TABLE_5.values()),
+    )
+    overall = "Overall", np.mean(our_ranks, axis=0), np.mean(published, axis=0)
+    for title, own, paper in (*zip(titles, our_ranks, published, strict=True), overall):
+        ranks.append([title, *map("{:.2f} [{:.2f}]".format, own, paper)])
+    return {
+        "Table 4, average precision: ours [the paper's]": precisions,
+        f"Table 5, average ranks: ours on {len(table.datasets)} sets [the paper's on 11]": ranks,
+    }

@@ -1,58 +1,88 @@
-"""Results as CSV and LaTeX."""
+"""Scores and rank tests as CSV and as text."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, fields
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from mldatagen.evaluation.latex import scores_latex
 from mldatagen.evaluation.measures import MEASURES
-from mldatagen.evaluation.scores import Score, Table, learner_title, tables
-from mldatagen.messages.language import Language
+from mldatagen.evaluation.naming import learner_title
+from mldatagen.evaluation.ranks import Comparison, can_compare, compare_on
+from mldatagen.evaluation.results import split_records
+from mldatagen.evaluation.scores import Score, Table, tables
+from mldatagen.messages.language import ENGLISH, Language
 from mldatagen.support.csv_text import csv_text
+from mldatagen.support.types import Json, Rows
 
-_MEASURES_PER_TABLE = 6
-_LATEX_ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+_SCORE_COLUMNS = (
+    "dataset",
+    "learner",
+    "measure",
+    "mean",
+    "std",
+    "train_noise",
+    "test_noise",
+    "protocol",
 )
 
 
-def scores_csv(scores: Sequence[Score]) -> str:
-    return csv_text([[field.name for field in fields(Score)], *map(astuple, scores)])
+def records_csv(records: Sequence[Json]) -> str:
+    return csv_text([records[0], *(record.values() for record in records)]) if records else ""
 
 
-def mean_and_deviation(score: Score, language: Language, decimals: int = 3) -> str:
-    deviation = f" ({score.std:.{decimals}f})" if score.std else ""
-    return language.localize(f"{score.mean:.{decimals}f}{deviation}")
-
-
-def scores_latex(scores: Sequence[Score], language: Language) -> str:
-    """Tables that need no package, with the best in bold."""
-    return "\n".join(
-        line
-        for table in tables(scores)
-        for names in [table.measures]
-        for first in range(0, len(names), _MEASURES_PER_TABLE)
-        for line in _latex_table(table, names[first : first + _MEASURES_PER_TABLE], language)
+def scores_csv(scores: Iterable[Score]) -> str:
+    return records_csv(
+        [{name: getattr(score, name) for name in _SCORE_COLUMNS} for score in scores]
     )
 
 
-def _latex_table(table: Table, measures: list[str], language: Language) -> Iterator[str]:
-    def row(*cells: str) -> str:
-        return " & ".join(cells) + r" \\"
+def splits_csv(scores: Iterable[Score]) -> str:
+    return records_csv(split_records(scores))
 
-    best = table.best()
-    yield rf"\begin{{table}}\centering\scriptsize\caption{{{table.title(language)}}}"
-    yield rf"\begin{{tabular}}{{ll{'r' * len(measures)}}}\hline"
-    titles = [language.translate(MEASURES[measure].title) for measure in measures]
-    yield row(language.translate("Data set"), language.translate("Learner"), *titles) + r"\hline"
-    for (dataset, learner), scores in table.rows.items():
-        names = (
-            name.translate(_LATEX_ESCAPES) for name in (dataset, learner_title(learner, language))
-        )
-        cells = {measure: mean_and_deviation(scores[measure], language) for measure in measures}
-        yield row(
-            *names,
-            *(rf"\textbf{{{text}}}" if scores[m] in best else text for m, text in cells.items()),
-        )
-    yield r"\hline\end{tabular}"
-    yield "\\end{table}\n"
+
+def _comparisons(scores: Iterable[Score]) -> Iterator[tuple[Json, Comparison]]:
+    for table in filter(can_compare, tables(scores)):
+        for measure in table.measures:
+            place = {
+                "measure": measure,
+                "train_noise": table.train_noise,
+                "test_noise": table.test_noise,
+            }
+            yield place, compare_on(table, measure)
+
+
+def ranks_csv(scores: Iterable[Score]) -> str:
+    """Empty if there are too few data sets or learners to rank."""
+    return records_csv(
+        [
+            place
+            | {"learner": learner, "average_rank": rank, "n_datasets": len(each.datasets)}
+            | {"friedman_p": each.p_value, "critical_difference": each.critical_difference}
+            for place, each in _comparisons(scores)
+            for learner, rank in each.average_ranks.items()
+        ]
+    )
+
+
+def pairs_csv(scores: Iterable[Score]) -> str:
+    return records_csv(
+        [place | pair for place, each in _comparisons(scores) for pair in each.pairs()]
+    )
+
+
+SCORE_FILES: dict[str, Callable[[Sequence[Score], Language], str]] = {
+    "results.csv": lambda scores, _: scores_csv(scores),
+    "splits.csv": lambda scores, _: splits_csv(scores),
+    "ranks.csv": lambda scores, _: ranks_csv(scores),
+    "pairs.csv": lambda scores, _: pairs_csv(scores),
+    "results.tex": scores_latex,
+}
+
+
+def ranks_table(table: Table, measures: Iterable[str]) -> tuple[str, Rows]:
+    """A title, and a row of average ranks for each measure."""
+    rows = [["", *(learner_title(key, ENGLISH) for key in table.learners), "Friedman p"]]
+    for measure in measures:
+        comparison = compare_on(table, measure)
+        ranks = map("{:.2f}".format, comparison.average_ranks.values())
+        rows.append([MEASURES[measure].title, *ranks, f"{comparison.p_value:.4f}"])
+    title = f"Average ranks on {len(comparison.datasets)} data sets. {table.title(ENGLISH)}"
+    return f"{title}. Nemenyi's critical difference is {comparison.critical_difference:.3f}", rows

@@ -8,6 +8,7 @@ import math
 import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -81,8 +82,8 @@ def _evaluate(blueprint: Blueprint, sweep: Sweep, threads: int, progress: Progre
     from mldatagen.evaluation import experiment
 
     with single_threaded_blas():
-        data = as_exported(blueprint, sweep.output, threads)
-        return experiment.run([("", data)], 1, sweep.plan, threads, progress)
+        load = partial(as_exported, blueprint, sweep.output, threads)
+        return experiment.run({"": load}, sweep.plan, threads, progress)
 
 
 def join_chunks(

@@ -139,7 +139,7 @@ def _read_distinct(rule: Rule, values: object) -> list[Any]:
 
 
 def _read_optional_plan(given: Json, problems: Problems) -> Plan | None:
-    if given.get("learners"):
+    if given.get("learners", []) != []:
         with problems.on():
             return read_plan(given)
     else:

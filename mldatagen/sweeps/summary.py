@@ -1,85 +1,97 @@
-"""A sweep's index, its tidy table of results, and the curves of its plot."""
+"""A sweep's index, its tidy table of results, its rank tests and its plot."""
 
 from collections import defaultdict
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
-from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.plans import Plan
 from mldatagen.evaluation.scores import Score
-from mldatagen.generation.parameters import PARAMETER_FIELDS
-from mldatagen.inputs.rules import Choice
+from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language
-from mldatagen.plots.curves import MAX_CURVES, curves_plot
+from mldatagen.plots.curve_data import LEARNER_PREFIX, CurveCollector, choose_axis
+from mldatagen.plots.curves import curves_plot
+from mldatagen.reports.score_files import pairs_csv, ranks_csv
 from mldatagen.support.csv_text import csv_text
 from mldatagen.support.types import Json
 from mldatagen.sweeps.grid import Sweep, SweepSet
 
 INDEX, RESULTS, PLOT = "index.csv", "results.csv", "plot.svg"
 _STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scumble")
-_SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std")
+_SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std", "protocol")
 
 
 def achieved_statistics(manifest: Json) -> dict[str, float]:
     return {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
 
 
+def _swept_settings(plan: Plan | None) -> dict[str, list[Any]]:
+    """The parameters in which learners of one name differ, with their values."""
+    values: dict[tuple[str, str], dict[Any, None]] = defaultdict(dict)
+    for learner in plan.learners if plan else ():
+        for key, value in (
+            learner.settings.items() if learner.key.startswith(f"{learner.name}:") else ()
+        ):
+            values[learner.name, key][value] = None
+    swept: dict[str, dict[Any, None]] = defaultdict(dict)
+    for (_, key), its_values in values.items():
+        if len(its_values) > 1:
+            swept[key] |= its_values
+    return {key: list(its_values) for key, its_values in swept.items()}
+
+
 class Summary:
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
-        self.index: list[dict[str, Any]] = []
-        self._results = [csv_text([["set", "repetition", *sweep.swept, *_SCORE_COLUMNS]])]
-        # By curve, place on the x axis and measure: each repetition's mean.
-        self._means: dict[tuple[Any, ...], dict[Any, dict[str, list[float]]]] = {}
-        lengths = {name: len(sweep.lists[name]) for name in sweep.swept}
-        if len(levels := sweep.combinations[0].noisy_levels) > 1 or not lengths:
-            lengths["noise"] = 1 + len(levels)
-        # The x axis is the longest list and, on a tie, a numeric one.
-        self._against = max(
-            lengths,
-            key=lambda name: (lengths[name], not isinstance(PARAMETER_FIELDS[name].rule, Choice)),
-        )
+        self.index: list[Json] = []
+        self._scores: list[Score] = []
+        settings = _swept_settings(sweep.plan)
+        lists = pick(sweep.lists, sweep.swept) | {
+            LEARNER_PREFIX + key: v for key, v in settings.items()
+        }
+        self._columns = list(lists)
+        self._results = [csv_text([["set", "repetition", *self._columns, *_SCORE_COLUMNS]])]
+        if len(levels := sweep.combinations[0].levels) > 2 or not lists:
+            lists["noise"] = list(levels)
+        self._curves = CurveCollector(axis := choose_axis(lists), lists[axis])
+        # For each learner, its name without the swept parameters, and its values of those.
+        self._learners: dict[str, tuple[str, Json]] = {}
+        for each in sweep.plan.learners if sweep.plan else ():
+            if own := pick(each.settings, settings if each.key.startswith(f"{each.name}:") else ()):
+                prefixed = {LEARNER_PREFIX + key: value for key, value in own.items()}
+                self._learners[each.key] = each.key_without(own), prefixed
 
     def add(self, data_set: SweepSet, statistics: dict[str, float], scores: list[Score]) -> None:
         parameters = data_set.parameters.as_json() | {"noise": as_typed(data_set.parameters.noise)}
-        place = {
-            "set": data_set.number,
-            "repetition": data_set.repetition,
-            "file": data_set.file_name,
-        }
-        self.index.append(place | parameters | statistics)
-        swept = {name: parameters[name] for name in self._sweep.swept}
-        start = [data_set.number, data_set.repetition, *swept.values()]
-        self._results.append(csv_text([*start, *map(vars(s).get, _SCORE_COLUMNS)] for s in scores))
+        place = {"set": data_set.number, "repetition": data_set.repetition}
+        self.index.append(place | {"file": data_set.file_name} | parameters | statistics)
+        swept, rows = {name: getattr(data_set.parameters, name) for name in self._sweep.swept}, []
         for score in scores:
-            self._plot(score, swept | {"noise": score.train_noise})
+            learner, settings = self._learners.get(score.learner, (score.learner, {}))
+            values = swept | settings
+            self._curves.add(learner, values, score)
+            self._scores.append(replace(score, dataset=data_set.file_name, values=()))
+            rows.append(
+                [
+                    *place.values(),
+                    *map(values.get, self._columns),
+                    *map(vars(score).get, _SCORE_COLUMNS),
+                ]
+            )
+        self._results.append(csv_text(rows))
 
-    def _plot(self, score: Score, values: dict[str, Any]) -> None:
-        x, against_clean = values.pop(self._against), score.train_noise != score.test_noise
-        curve = self._means.setdefault((score.learner, against_clean, *values.items()), {})
-        curve.setdefault(x, defaultdict(list))[score.measure].append(score.mean)
-
-    def curves(self) -> dict[str, Any]:
-        """As JSON, for `curves_plot`: points of x, mean and deviation over the repetitions."""
-
-        def point(x: object, means: list[float]) -> list[Any]:
-            return [x, float(np.mean(means)), float(np.std(means, ddof=int(len(means) > 1)))]
-
-        shown = list(self._means.items())[:MAX_CURVES]
-        return {
-            "against": self._against,
-            "names": [key for key, _ in shown],
-            "left_out": len(self._means) - len(shown),
-            "points": {
-                measure: [[point(x, at[measure]) for x, at in curve.items()] for _, curve in shown]
-                for measure in MEASURES
-            },
-        }
+    def curves(self) -> Json:
+        return self._curves.as_json()
 
     def documents(self, language: Language) -> dict[str, str]:
-        found = {INDEX: csv_text([self.index[0], *(row.values() for row in self.index)])}
+        columns = list(dict.fromkeys(chain(*self.index)))
+        documents = {INDEX: csv_text([columns, *(map(row.get, columns) for row in self.index)])}
         if self._sweep.plan:
-            found[RESULTS] = "".join(self._results)
-            found[PLOT] = curves_plot(self.curves(), self._sweep.measure, language)
-        return found
+            documents[RESULTS] = "".join(self._results)
+            documents |= {
+                "ranks.csv": ranks_csv(self._scores),
+                "pairs.csv": pairs_csv(self._scores),
+            }
+            documents[PLOT] = curves_plot(self.curves(), self._sweep.measure, language)
+        return {name: text for name, text in documents.items() if text}

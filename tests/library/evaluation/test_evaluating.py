@@ -12,10 +12,11 @@ from sklearn.preprocessing import MinMaxScaler
 from mldatagen import Dataset, InputError, evaluate, generate
 from mldatagen.cli.main import main
 from mldatagen.data.size import DataSize
+from mldatagen.evaluation.latex import scores_latex
 from mldatagen.evaluation.protocols import ProtocolRule
 from mldatagen.evaluation.scores import Score, tables
 from mldatagen.messages.language import ENGLISH
-from mldatagen.reports.score_files import scores_csv, scores_latex
+from mldatagen.reports.score_files import scores_csv
 from mldatagen.support.csv_text import csv_text
 from tests import needs
 

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
+from benchmarks.export import compare
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
-from mldatagen.evaluation.ranks import compare, critical_difference
+from mldatagen.evaluation.ranks import critical_difference
 from mldatagen.plots.critical_difference import tied_groups
 
 

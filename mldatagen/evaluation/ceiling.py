@@ -1,0 +1,33 @@
+"""The ceiling: the clean labels, scored against the noisy ones.
+
+No learner can know more than the clean labels. But predicting them is the best use of that
+knowledge only for some measures: with sparse labels and much noise, predicting more labels than
+the clean ones gives a higher recall and F-measure, for example.
+"""
+
+import numpy as np
+
+from mldatagen.evaluation.measures import prediction_measures, ranking_measures
+from mldatagen.inputs.fields import pick
+from mldatagen.support.types import Booleans
+
+CEILING = "ceiling"
+
+# Up to a noise of 0.5, each clean label is its noisy one's likeliest value, and so is the whole
+# set.
+_BY_LIKELIEST_VALUE = ("hamming_loss", "subset_accuracy", "micro_accuracy", "macro_accuracy")
+# If labels also flip independently, no order beats the one with the clean labels on top.
+_BY_LIKELIEST_ORDER = ("average_precision", "coverage", "one_error", "ranking_loss")
+BOUNDED_MEASURES = (*_BY_LIKELIEST_VALUE, *_BY_LIKELIEST_ORDER)
+
+
+def bounded_measures(noise: float) -> tuple[str, ...]:
+    """The measures on which no learner can beat the ceiling in expectation."""
+    return BOUNDED_MEASURES if 0 < noise <= 0.5 else ()
+
+
+def ceiling_measures(noisy: Booleans, clean: Booleans, noise: float) -> dict[str, float]:
+    # Tied scores would count against it, and any order among equal labels is as good as another.
+    scores = clean + np.linspace(0.5, 0, clean.shape[1])
+    measured = prediction_measures(noisy, clean) | ranking_measures(noisy, scores)
+    return pick(measured, bounded_measures(noise))

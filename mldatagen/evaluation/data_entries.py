@@ -1,0 +1,48 @@
+"""The data sets of an evaluation, which are loaded one at a time."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from mldatagen.data.dataset import Dataset
+from mldatagen.data.size import DataSize
+from mldatagen.generation.generate import GeneratedData
+from mldatagen.inputs.fields import pick
+
+
+@dataclass(frozen=True)
+class DataEntry:
+    name: str
+    facts: Mapping[str, Any]  # What may tell it from another data set of the same name.
+    load: Callable[[], Dataset]
+    size: DataSize | None = None  # If it is known beforehand.
+
+    @classmethod
+    def of(cls, data: Dataset, **more_facts: object) -> Self:
+        facts = (
+            data.parameters.as_json()
+            if isinstance(data, GeneratedData)
+            else data.layout.get("parameters", {})
+        )
+        sizes = pick(data.sizes(), ("n_samples", "n_features", "n_labels"))
+        return cls(data.name, facts or {**more_facts, **sizes}, lambda: data, DataSize.of(data))
+
+
+def entries_in_file(
+    path: str | os.PathLike[str], read: Callable[[Path], Dataset]
+) -> list[DataEntry]:
+    """The data set that `read` finds in the file, or each of those in a sweep's zip."""
+    from mldatagen.reading.sweep_zip import load_from_sweep, sets_in_sweep
+
+    path = Path(path).expanduser()
+    if sets := sets_in_sweep(path):
+        return [
+            DataEntry(
+                str(parameters.get("name")), parameters, partial(load_from_sweep, path, member)
+            )
+            for member, parameters in sets.items()
+        ]
+    return [DataEntry.of(read(path), file=path.name, folder=path.absolute().parent.name)]

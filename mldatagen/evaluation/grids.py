@@ -1,0 +1,108 @@
+"""Scores arranged as a paper's tables are, for LaTeX, notebooks and the terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from mldatagen.evaluation.ceiling import CEILING
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.naming import learner_title
+from mldatagen.evaluation.protocols import protocol_title
+from mldatagen.evaluation.ranks import can_compare, compare_on
+from mldatagen.evaluation.scores import Score, Table, mean_and_deviation, tables
+from mldatagen.messages.language import Language
+
+Cell = tuple[str, bool]  # Its text, and whether it is the best.
+
+
+@dataclass(frozen=True)
+class Grid:
+    caption: str
+    columns: list[str]
+    rows: list[tuple[str, list[Cell]]]
+
+
+def measure_title(name: str, language: Language) -> str:
+    return language.translate(MEASURES[name].title) + " ↓" * (not MEASURES[name].higher_is_better)
+
+
+def grids(
+    scores: Iterable[Score], language: Language, *, by_measure: bool, decimals: int = 3
+) -> Iterator[Grid]:
+    """One grid for each data set or, if `by_measure` and there are ranks, for each measure."""
+    for table in tables(scores):
+        maker = _GridMaker(table, language, decimals)
+        if by_measure and can_compare(table):
+            yield from map(maker.for_measure, table.measures)
+        elif by_measure and len(table.datasets) > 1:
+            yield (
+                maker.for_learner(table.learners[0])
+                if len(table.learners) == 1
+                else maker.for_all()
+            )
+        else:
+            yield from map(maker.for_dataset, table.datasets)
+
+
+class _GridMaker:
+    def __init__(self, table: Table, language: Language, decimals: int) -> None:
+        self._table, self._language, self._decimals = table, language, decimals
+        self._best = table.best()
+
+    def _cell(self, key: tuple[str, str], measure: str) -> Cell:
+        score = self._table.rows.get(key, {}).get(measure)
+        return mean_and_deviation(score, self._language, self._decimals), score in self._best
+
+    def _caption(self, subject: str, keys: Iterable[tuple[str, str]]) -> str:
+        scores = (next(iter(self._table.rows[key].values())) for key in keys)
+        protocols = dict.fromkeys(
+            protocol_title(score.protocol, self._language) for score in scores
+        )
+        return ". ".join(
+            filter(None, [subject, self._table.title(self._language), "; ".join(protocols)])
+        )
+
+    def _measures_by(self, subject: str, titles: Mapping[tuple[str, str], str]) -> Grid:
+        rows = [
+            (measure_title(name, self._language), [self._cell(key, name) for key in titles])
+            for name in self._table.measures
+        ]
+        return Grid(self._caption(subject, titles), list(titles.values()), rows)
+
+    def for_dataset(self, dataset: str) -> Grid:
+        keys = (key for key in self._table.rows if key[0] == dataset)
+        return self._measures_by(
+            dataset, {key: learner_title(key[1], self._language) for key in keys}
+        )
+
+    def for_all(self) -> Grid:
+        titles = {
+            key: f"{key[0]}: {learner_title(key[1], self._language)}" for key in self._table.rows
+        }
+        return self._measures_by("", titles)
+
+    def for_learner(self, learner: str) -> Grid:
+        if any(key[1] == CEILING for key in self._table.rows):
+            return self.for_all()
+        return self._measures_by(
+            learner_title(learner, self._language), {key: key[0] for key in self._table.rows}
+        )
+
+    def for_measure(self, measure: str) -> Grid:
+        table, language = self._table, self._language
+        learners = list(
+            dict.fromkeys(key[1] for key, scores in table.rows.items() if measure in scores)
+        )
+        rows = [
+            (name, [self._cell((name, each), measure) for each in learners])
+            for name in table.datasets
+        ]
+        ranks = compare_on(table, measure).average_ranks
+        cells = [
+            (language.localize(f"{ranks[each]:.2f}"), ranks[each] == min(ranks.values()))
+            if each in ranks
+            else ("–", False)
+            for each in learners
+        ]
+        rows.append((language.translate("Average rank"), cells))
+        titles = [learner_title(each, language) for each in learners]
+        return Grid(self._caption(measure_title(measure, language), table.rows), titles, rows)

@@ -1,0 +1,52 @@
+"""Names for data sets and learners that tell them apart."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, count
+from typing import Any
+
+from mldatagen.evaluation.ceiling import CEILING
+from mldatagen.inputs.typed_values import as_typed
+from mldatagen.messages.language import Language
+
+
+def numbered(name: str, taken: Collection[str]) -> str:
+    candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in candidates if each not in taken)
+
+
+def distinct_names(entries: Sequence[tuple[str, Mapping[str, Any]]]) -> list[str]:
+    """From names and facts. Those that share a name get the first facts that differ added to it."""
+    facts_by_name = defaultdict(list)
+    for name, facts in entries:
+        facts_by_name[name].append(facts)
+    keys_by_name = {name: _telling_keys(group) for name, group in facts_by_name.items()}
+    names: dict[str, None] = {}
+    for name, facts in entries:
+        details = [f"{key}={as_typed(facts[key])}" for key in keys_by_name[name] if key in facts]
+        names[numbered(f"{name} ({', '.join(details)})" if details else name, names)] = None
+    return list(names)
+
+
+def _telling_keys(group: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The keys that each split the group further. The seed comes last, as it says the least."""
+    keys: list[str] = []
+    n_distinct = 1
+    for key in sorted(dict.fromkeys(chain(*group)), key=lambda key: key == "seed"):
+        found = len({tuple(str(facts.get(each)) for each in (*keys, key)) for facts in group})
+        if found > n_distinct:
+            keys, n_distinct = [*keys, key], found
+    return keys
+
+
+def learner_title(key: str, language: Language) -> str:
+    """`mlknn:k=15` as "ML-kNN (k=15)". A title that the user chose stays as it is."""
+    from mldatagen.learners import LEARNERS
+
+    if key == CEILING:
+        return language.translate("Clean labels (ceiling)")
+    name, _, settings = key.partition(":")
+    if name not in LEARNERS:
+        return key
+    title = language.translate(LEARNERS[name].title)
+    return f"{title} ({settings.replace(',', ', ')})" if settings else title
