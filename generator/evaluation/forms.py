@@ -8,13 +8,17 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from generator.evaluation import work
+from generator.evaluation.learner_fields import (
+    learner_values,
+    more_learners_field,
+    setting_field,
+    take_learners,
+)
 from generator.jobs.kinds import JobRequest
 from generator.models import Job
-from generator.pages.forms import JobForm, Menu, RawField, form_field, form_values
-from mldatagen.evaluation.learner_choice import read_named
+from generator.pages.forms import JobForm, Menu, RawField, form_field
 from mldatagen.evaluation.plans import DEFAULT_LEARNER, PLAN_FIELDS
 from mldatagen.inputs.fields import pick
-from mldatagen.inputs.typed_values import is_blank
 from mldatagen.learners import LEARNERS
 from mldatagen.support.types import Json
 
@@ -31,13 +35,14 @@ class PlanForm(JobForm):
 
     learners = RawField(widget=forms.CheckboxSelectMultiple)
     protocol = RawField(widget=Menu(choices=_PROTOCOLS), label=_(PLAN_FIELDS["protocol"].title))
+    more_learners = more_learners_field()
     truth = form_field(PLAN_FIELDS["truth"])
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         for name, entry in LEARNERS.items():
             for key, field in entry.fields.items():
-                self.fields[f"{name}.{key}"] = form_field(field)
+                self.fields[f"{name}.{key}"] = setting_field(field)
 
     def learner_rows(self) -> Iterator[Json]:
         for name, entry in LEARNERS.items():
@@ -47,16 +52,6 @@ class PlanForm(JobForm):
                 "chosen": name in (self["learners"].value() or ()),
                 "fields": [self[f"{name}.{key}"] for key in entry.fields],
             }
-
-    def take_learners(self, given: Json) -> list[str]:
-        """Remove the learners' fields from `given`, and return them in the library's notation."""
-        settings: dict[str, list[str]] = {}
-        for name, entry in LEARNERS.items():
-            texts = {key: given.pop(f"{name}.{key}") for key in entry.fields}
-            settings[name] = [f"{key}={text}" for key, text in texts.items() if not is_blank(text)]
-        return [
-            f"{name}:{';'.join(settings.get(name, []))}" for name in given.pop("learners") or ()
-        ]
 
 
 class EvaluationForm(PlanForm):
@@ -69,15 +64,10 @@ class EvaluationForm(PlanForm):
         self._visible = visible
 
     def prepare(self, given: Json) -> JobRequest:
-        given["learners"] = self.take_learners(given)
+        given["learners"] = take_learners(given)
         return work.prepare(given.pop("datasets") or [], self._visible, given)
 
 
 def plan_values(plan: Json) -> Json:
     """The values of `PlanForm`'s fields for an earlier job."""
-    values: Json = pick(plan, {"protocol", "truth"}) | {"learners": []}
-    for learner in map(read_named, plan.get("learners", [])):
-        values["learners"].append(learner.name)
-        typed_settings = form_values(dict(learner.settings), LEARNERS[learner.name].fields)
-        values |= {f"{learner.name}.{key}": text for key, text in typed_settings.items()}
-    return values
+    return pick(plan, {"protocol", "truth"}) | learner_values(plan.get("learners", []))

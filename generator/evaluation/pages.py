@@ -8,7 +8,7 @@ from generator.evaluation.work import data_jobs, data_jobs_among, data_jobs_of, 
 from generator.messages import current_language
 from generator.models import Job, State
 from generator.pages.finding import find_job, own_jobs, visible_jobs
-from mldatagen.evaluation.latex import scores_latex
+from mldatagen.evaluation.ceiling import CEILING
 from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
 from mldatagen.evaluation.naming import learner_title
 from mldatagen.evaluation.plans import read_plan
@@ -17,7 +17,7 @@ from mldatagen.evaluation.scores import Score, Table, mean_and_deviation, scores
 from mldatagen.inputs.fields import pick
 from mldatagen.plots.critical_difference import critical_difference_diagram
 from mldatagen.plots.radar import MAX_LINES, radar
-from mldatagen.reports.score_files import scores_csv
+from mldatagen.reports.score_files import SCORE_FILES
 from mldatagen.support.types import Json
 
 DATA_SETS_OFFERED = 30
@@ -42,8 +42,9 @@ def form_page(request: HttpRequest) -> HttpResponse:
 
 
 def summary(job: Job) -> str:
-    learners = ", ".join(job.parameters["plan"]["learners"])
-    return current_language().translate("Evaluation of {learners}", learners=learners)
+    language = current_language()
+    titles = (learner_title(key, language) for key in job.parameters["plan"]["learners"])
+    return language.translate("Evaluation of {learners}", learners=", ".join(titles))
 
 
 def _scores(job: Job) -> list[Score]:
@@ -59,7 +60,7 @@ def _grid(table: Table, measures: list[str]) -> Json:
                 "dataset": dataset,
                 "learner": learner_title(learner, language),
                 "cells": [
-                    (mean_and_deviation(scores[name], language), scores[name] in best)
+                    (mean_and_deviation(scores.get(name), language), scores.get(name) in best)
                     for name in measures
                 ],
             }
@@ -68,11 +69,14 @@ def _grid(table: Table, measures: list[str]) -> Json:
     }
 
 
-def _section(index: int, table: Table) -> Json:
+def _section(index: int, table: Table, all_datasets: list[str]) -> Json:
     compared = pick(MEASURES, table.measures).items() if can_compare(table) else ()
     return {
         "title": table.title(current_language()),
         "table": table,
+        "learners": [learner_title(key, current_language()) for key in table.learners],
+        "has_ceiling": any(learner == CEILING for _, learner in table.rows),
+        "unranked": [name for name in all_datasets if name not in table.datasets],
         "radar": f"radar-{index}.svg",
         "radar_is_cut": len(table.rows) > MAX_LINES,
         "as_in_report": _grid(table, list(REPORT_MEASURES)),
@@ -91,20 +95,19 @@ def page_context(job: Job) -> Json:
         (data, str(plan.protocol_for(source_of(data).size(data).n_train)))
         for data in data_jobs_of(job)
     ]
-    found = tables(_scores(job)) if job.has_result else []
+    found = tables(scores := _scores(job) if job.has_result else [])
     return {
         "plan": plan,
         "protocols": protocols,
-        "sections": [_section(*each) for each in enumerate(found)],
+        "has_splits": any(score.values for score in scores),
+        "sections": [_section(*each, found[0].datasets) for each in enumerate(found)],
     }
 
 
 def document(job: Job, name: str) -> str | None:
     language, scores = current_language(), _scores(job)
-    if name == "results.csv":
-        return scores_csv(scores)
-    if name == "results.tex":
-        return scores_latex(scores, language)
+    if name in SCORE_FILES:
+        return SCORE_FILES[name](scores, language)
     for index, table in enumerate(tables(scores)):
         if name == f"radar-{index}.svg":
             return radar(table, language)

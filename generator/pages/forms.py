@@ -60,9 +60,9 @@ class Menu(forms.Select):
         return super().get_context(name, value, attrs)
 
 
-def form_field(field: Field, *, sweep: bool = False) -> RawField:
+def form_field(field: Field, *, takes_list: bool = False) -> RawField:
     """The form's field for one of the library's. In a sweep it may take a list of values."""
-    rule, takes_list, initial = field.rule, sweep and field.sweepable, None
+    rule, initial = field.rule, None
     widget: forms.Widget
     if isinstance(rule, Switch):
         widget, initial = forms.CheckboxInput(), field.default
@@ -120,7 +120,7 @@ class JobForm(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         for name, field in self.listed.items():
-            self.fields[name] = form_field(field, sweep=self.is_sweep)
+            self.fields[name] = form_field(field, takes_list=self.is_sweep and field.sweepable)
 
     def prepare(self, given: Json) -> JobRequest:
         raise NotImplementedError

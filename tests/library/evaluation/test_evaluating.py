@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +37,7 @@ def hamming(scores):
 )
 def test_each_repetition_tests_every_row_once(text, repetitions, folds):
     protocol = ProtocolRule().read(text)
-    splits = list(protocol.splits(101, None, seed=1))
+    splits = list(protocol.splits(Dataset(DATA.X[:101], DATA.Y[:101]), seed=1))
     assert len({tuple(test) for _, test in splits}) == repetitions * folds
     assert np.bincount(np.concatenate([test for _, test in splits])).tolist() == [repetitions] * 101
     assert all(sorted([*train, *test]) == [*range(101)] for train, test in splits)
@@ -45,7 +46,7 @@ def test_each_repetition_tests_every_row_once(text, repetitions, folds):
 
 
 def test_cross_validation_agrees_with_scikit_learn_on_the_same_splits():
-    splits = list(ProtocolRule().read("5x2").splits(601, None, seed=3))
+    splits = list(ProtocolRule().read("5x2").splits(DATA, seed=3))
     peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(11))
     expected = cross_val_score(peer, DATA.X, DATA.Y, cv=splits)
     found = tables(evaluate(DATA, ["prior", "brknn"], seed=3))[0].rows["CD_Teste", "brknn"]
@@ -114,7 +115,7 @@ def test_names_stay_text_in_spreadsheets_and_latex():
     scores = evaluate(replace(DATA, name="=1+1, 50%_\\x"), "prior")
     row = next(csv.DictReader(scores_csv(scores).splitlines()))
     assert (row["dataset"], float(row["mean"])) == ("'=1+1, 50%_\\x", scores[0].mean)
-    assert r"=1+1, 50\%\_\textbackslash{}x & prior" in scores_latex(scores, ENGLISH)
+    assert r"=1+1, 50\%\_\textbackslash{}x" in scores_latex(scores, ENGLISH)
 
 
 def printed(capsys, *arguments):
@@ -139,7 +140,7 @@ def test_evaluate_prints_json_or_tables_with_ranks(capsys):
     assert rows[0].keys() >= {"dataset", "learner", "measure", "mean", "std"}
     text = printed(capsys, *command)
     assert f"{rows[0]['mean']:.4f} ({rows[0]['std']:.4f})" in text
-    assert "average_precision 2.00 1.00" in " ".join(text.split())
+    assert "Average precision 2.00 1.00" in " ".join(text.split())
 
 
 def test_a_missing_file_gets_one_line(capsys, tmp_path):
@@ -172,8 +173,8 @@ def test_latex_puts_the_winner_in_bold():
         for measure in ("hamming_loss", "recall")
     ]
     text = scores_latex(scores, ENGLISH)
-    assert r"a & \textbf{0.100} & 0.100" in text
-    assert r"b & 0.200 & \textbf{0.200}" in text
+    assert re.search(r"Hamming loss.* & \\textbf\{0.100\} & 0.200", text)
+    assert re.search(r"Recall.* & 0.100 & \\textbf\{0.200\}", text)
 
 
 @pytest.mark.parametrize("start", "=+-@")

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,9 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from benchmarks.export import compare
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
-from mldatagen.evaluation.ranks import critical_difference
+from mldatagen.evaluation.ranks import Comparison, critical_difference
 from mldatagen.plots.critical_difference import tied_groups
 
 
@@ -81,6 +82,26 @@ def test_the_reports_table_2_gives_its_table_3():
     assert [found[f"macro_{n}"] for n in names] == pytest.approx(
         [0.69, 0.708, 0.792, 0.70], abs=0.005
     )
+
+
+def compare(learners, means):
+    return Comparison("recall", list(map(str, range(len(means)))), learners, np.array(means))
+
+
+@pytest.mark.parametrize(("n_datasets", "n_values"), [(6, 4), (11, 10**6), (30, 5), (60, 10**6)])
+def test_wilcoxons_test_agrees_with_scipy_and_is_corrected_by_holms_rule(n_datasets, n_values):
+    means = np.random.default_rng(1).integers(0, n_values, (n_datasets, 3)) * [1, 1, 2]
+    raw = np.array([stats.wilcoxon(a, b).pvalue for a, b in combinations(means.T, 2)])
+    low, middle, high = np.sort(raw)
+    expected = [3 * low, max(3 * low, 2 * middle), max(3 * low, 2 * middle, high)]
+    found = np.array(list(compare(list("abc"), means).wilcoxon.values()))
+    assert found[np.argsort(raw)] == pytest.approx(np.minimum(expected, 1))
+
+
+def test_nemenyis_p_value_is_the_level_at_the_critical_difference():
+    # With two learners it is the sign test's normal approximation.
+    found = compare(["a", "b"], [[1, 0]] * 9).nemenyi["a", "b"]
+    assert found == pytest.approx(2 * stats.norm.sf(3))
 
 
 @given(st.integers(0, 10**6))

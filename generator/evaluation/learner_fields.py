@@ -1,0 +1,86 @@
+"""The part of a form that chooses learners: a box for each, with fields for its parameters."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from generator.messages import current_language
+from generator.pages.forms import Menu, RawField, form_field
+from mldatagen.evaluation.learner_choice import LearnerChoice, read_named, spelled
+from mldatagen.inputs.fields import Field
+from mldatagen.inputs.rules import Choice, Switch
+from mldatagen.inputs.typed_values import as_typed, is_blank
+from mldatagen.learners import LEARNERS
+from mldatagen.messages.problems import Problems
+from mldatagen.support.types import Json
+
+
+def setting_field(field: Field) -> RawField:
+    """Left blank, it keeps the learner's default. It takes a list of values too."""
+    rule = field.rule
+    if not isinstance(rule, Choice | Switch):
+        return form_field(field, takes_list=True)
+    values = list(rule.titles) if isinstance(rule, Choice) else [True, False]
+    language = current_language()
+    choices = [
+        ("" if value == field.default else as_typed(value), rule.show(value, language))
+        for value in values
+    ]
+    choices.append((as_typed(values), str(_("Both") if len(values) == 2 else _("All"))))
+    return RawField(widget=Menu(choices=choices), label=_(field.title))
+
+
+def take_learners(given: Json) -> list[str]:
+    """Remove the learners' fields from `given`, and return them in the library's notation."""
+    texts = {
+        name: {key: given.pop(f"{name}.{key}") for key in entry.fields}
+        for name, entry in LEARNERS.items()
+    }
+    problems, learners = Problems(), []
+    for name in given.pop("learners") or ():
+        lists = {}
+        for key, text in texts.get(name, {}).items():
+            rule = LEARNERS[name].fields[key].rule
+            if not is_blank(text):
+                # A field has its own label, so there a comma between digits is a decimal comma.
+                with problems.on(f"{name}.{key}"):
+                    lists[key] = list(map(rule.read, rule.split(text) or [text]))
+        learners.append(spelled(name, lists))
+    problems.raise_if_any()
+    return [*learners, *filter(str.strip, (given.pop("more_learners") or "").splitlines())]
+
+
+def learner_values(learners: Sequence[str]) -> Json:
+    """The values of the fields that choose these learners again."""
+    by_name: dict[str, list[LearnerChoice]] = {}
+    for choice in chain.from_iterable(map(read_named, learners)):
+        by_name.setdefault(choice.name, []).append(choice)
+    values: Json = {"learners": list(by_name)}
+    others: list[LearnerChoice] = []
+    for name, choices in by_name.items():
+        lists = _grid_of(choices)
+        if lists is None:
+            lists, others = dict(choices[0].settings), others + choices[1:]
+        for key, value in lists.items():
+            values[f"{name}.{key}"] = current_language().localize(as_typed(value))
+    return values | {"more_learners": "\n".join(each.key for each in others)}
+
+
+def _grid_of(choices: Sequence[LearnerChoice]) -> Json | None:
+    """The lists of values whose combinations are exactly these choices, if there are such lists."""
+    keys = choices[0].settings.keys()
+    if any(each.settings.keys() != keys for each in choices):
+        return None
+    lists = {key: list(dict.fromkeys(each.settings[key] for each in choices)) for key in keys}
+    return lists if math.prod(map(len, lists.values())) == len(choices) else None
+
+
+def more_learners_field() -> RawField:
+    return RawField(
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false"}),
+        label=_("More learners"),
+        help_text=_("One on each line, as in mlknn:k=15,smoothing=0.5."),
+    )

@@ -1,0 +1,107 @@
+"""What `evaluate` returns, and the files that are made from it."""
+
+import io
+import re
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mldatagen import evaluate, generate, sweep
+from mldatagen.cli.main import main
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.results import Results
+from mldatagen.evaluation.scores import Score
+from tests import needs
+from tests.archives import member
+
+SIZES = {"n_relevant": 3, "n_labels": 4, "n_samples": 100}
+
+
+def test_a_score_has_its_protocol_and_the_value_of_each_split():
+    results = evaluate(generate("hypercubes", **SIZES, noise=0), "mlknn", protocol="3-fold")
+    first = results[0]
+    assert (first.protocol, len(first.values)) == ("3-fold", 3)
+    assert (np.mean(first.values), np.std(first.values, ddof=1)) == pytest.approx(
+        (first.mean, first.std)
+    )
+    assert len(results.to_frame(splits=True)) == 3 * len(results.to_frame()) == 3 * len(MEASURES)
+
+
+def test_data_sets_of_one_name_are_told_apart_by_what_differs():
+    data = [generate("hypercubes", **SIZES, n_irrelevant=n, seed=1) for n in (0, 5)]
+    names = evaluate(data, "prior").table().datasets
+    assert names == ["CD_Teste (n_irrelevant=0)", "CD_Teste (n_irrelevant=5)"]
+
+
+def test_a_notebook_shows_names_as_text():
+    shown = Results([Score("<b>", "<i>", "recall", 0.5, 0)])._repr_html_()
+    assert "&lt;b&gt;" in shown
+    assert "<i>" not in shown
+
+
+@pytest.mark.slow
+def test_no_learner_beats_the_ceiling_where_it_is_reported():
+    data = generate(
+        "hypercubes",
+        n_relevant=3,
+        n_labels=20,
+        n_samples=4000,
+        cardinality=1.3,
+        mean_ir=20,
+        noise=[0.3, 0.7],
+        seed=1,
+    )
+    results = evaluate(data, ["prior", "mlknn", "brknn-b"], protocol=2, truth=True)
+    ceiling = [score for score in results if score.learner == "ceiling"]
+    assert {score.train_noise for score in ceiling} == {0.3}
+    assert "hamming_loss" in {score.measure for score in ceiling}
+    assert "micro_f_measure" not in {score.measure for score in ceiling}
+    rows = results.table(0.3).rows
+    for bound in ceiling:
+        sign = 1 if MEASURES[bound.measure].higher_is_better else -1
+        best = max(sign * scores[bound.measure].mean for scores in rows.values())
+        assert best - sign * bound.mean <= 0.005 * max(1, bound.mean)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("n_datasets", "n_learners"), [(1, 1), (1, 25), (11, 8), (70, 2), (9, 1)])
+def test_latex_fits_an_a4_article(tmp_path, n_datasets, n_learners):
+    names = [f"Cópia_{n} & 50% #1 {{x}} ~^ α日 {'long' * n * (n < 12)}" for n in range(n_datasets)]
+    learners = [f"mlcie:alpha={n},regularization=0.125,gamma=0.0625" for n in range(n_learners)]
+    results = Results(
+        Score(name, learner, measure, 123.456 if measure == "coverage" else 0.1 * n, 0.25)
+        for name in names
+        for n, learner in enumerate(learners)
+        for measure in MEASURES
+    )
+    tables = results.to_latex()
+    captions = re.findall(r"\\caption\{(.*)\}", tables)
+    assert len(set(captions)) == tables.count(r"\begin{table}")
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass[a4paper]{{article}}\begin{{document}}{tables}\end{{document}}"
+    )
+    command = [needs.program("pdflatex"), "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert not re.search("Overfull|Float too large", done.stdout)
+
+
+@pytest.mark.slow
+def test_a_sweeps_zip_holds_the_rank_tests_and_can_be_evaluated_again(tmp_path):
+    grid = SIZES | {"n_relevant": [2, 4], "noise": 0.1, "repetitions": 2, "seed": 1}
+    path = sweep(tmp_path, "hypercubes", **grid, learners=["mlknn", "prior"])
+    stored = pd.read_csv(io.StringIO(member(path, "ranks.csv")))
+    stored = stored.query("measure == 'hamming_loss' and train_noise == 0.1")
+    again = evaluate(path, ["mlknn", "prior"]).ranks("hamming_loss", noise=0.1)
+    assert len(again.datasets) == 4
+    assert dict(zip(stored["learner"], stored["average_rank"], strict=True)) == again.average_ranks
+    assert stored["friedman_p"].tolist() == pytest.approx([again.p_value] * 2)
+
+    command = ["evaluate", str(path), "--learner", "mlknn", "--learner", "prior"]
+    assert main([*command, "--out", str(folder := tmp_path / "results")]) == 0
+    assert {"results.csv", "splits.csv", "ranks.csv", "pairs.csv", "results.tex"} <= {
+        file.name for file in folder.iterdir()
+    }
+    assert main([*command, "--out", str(folder)]) == 2
