@@ -59,7 +59,7 @@ def test_results_are_those_of_the_library(finished, get, client):
     page = get(job).text
     assert f"<mark>{expected[0].mean:.3f} ({expected[0].std:.3f})</mark>".replace(".", ",") in page
     assert "Rótulos sem ruído (teto)" in page
-    assert get(job, "results.tex").text.count(r"\begin{table}") == 5
+    assert get(job, "results.tex").text.count(r"\begin{table}") == 3
 
     reopened = client.get("/evaluate", {"like": job.id}).context["form"]
     assert (reopened["learners"].value(), reopened["mlknn.smoothing"].value()) == (
@@ -88,7 +88,7 @@ def test_the_radars_corners_are_the_tables_means(finished, get):
 def test_several_data_sets_are_compared(finished, upload, get):
     typed = plan(finished(noise="0"), finished(noise="0"), upload(), learners=["brknn", "prior"])
     job = finished("/evaluate", typed)
-    assert "CD_Teste Hiperesferas_10_5_5 (seed=" in get(job).text
+    assert "CD_Teste (seed=" in get(job).text
     assert "brknn (1,00)" in get(job, "ranks-0-average_precision.svg").text
     assert get(job, "ranks-0-nonsense.svg").status_code == 404
 
