@@ -41,4 +41,4 @@ def test_from_an_upload_to_its_results(open_site):
     page.get_by_label("ML-kNN").check()
     press(page, "Avaliar")
     expect_radar(page)
-    expect(page.get_by_role("row", name="mlknn").first).to_contain_text("0,209")
+    expect(page.get_by_role("row", name="ML-kNN").first).to_contain_text("0,209")
