@@ -47,7 +47,7 @@ def _mean_ratio(
     numerators: NDArray[Any], denominators: NDArray[Any], both_empty: NDArray[Any]
 ) -> float:
     """As in Mulan, 0/0 is 1 when truth and prediction are both empty, and otherwise 0."""
-    return float(np.mean(numerators / np.maximum(denominators, 1) + both_empty))
+    return float((numerators / np.maximum(denominators, 1) + both_empty).sum() / both_empty.size)
 
 
 def _overlap(hits: NDArray[Any], true: NDArray[Any], predicted: NDArray[Any]) -> dict[str, float]:
@@ -70,9 +70,10 @@ def prediction_measures(truth: ArrayLike, prediction: ArrayLike) -> dict[str, fl
     by_row, by_label = np.empty((3, len(true)), np.int64), np.zeros((3, true.shape[1]), np.int64)
     for rows in row_blocks(*true.shape):
         is_true, is_predicted = true[rows] > 0, predicted[rows] > 0
-        indicators = np.stack([is_true & is_predicted, is_true, is_predicted])
-        by_row[:, rows] = indicators.sum(axis=2)
-        by_label += indicators.sum(axis=1)
+        # einsum adds up short rows several times as fast as sum does.
+        indicators = np.array([is_true & is_predicted, is_true, is_predicted], np.int32)
+        by_row[:, rows] = np.einsum("kij->ki", indicators)
+        by_label += np.einsum("kij->kj", indicators)
     hits, union = by_row[0], by_row[1] + by_row[2] - by_row[0]
     hamming_loss = float((union - hits).sum() / true.size)
     values = {
@@ -96,11 +97,9 @@ def ranking_measures(truth: ArrayLike, scores: ArrayLike) -> dict[str, float]:
     """
     true, values, blocks = np.asarray(truth), np.asarray(scores), []
     for rows in row_blocks(*true.shape):
-        is_true = true[rows] > 0
-        if (labelled := is_true.any(axis=1)).any():
-            blocks.append(
-                _rank_rows(is_true[labelled], values[rows][labelled].astype(float, copy=False))
-            )
+        is_true, block = true[rows] > 0, values[rows].astype(float, copy=False)
+        if len(labelled := np.flatnonzero(np.einsum("ij->i", is_true))):
+            blocks.append(_rank_rows(is_true.take(labelled, axis=0), block.take(labelled, axis=0)))
     if not blocks:
         return {"average_precision": 1.0, "coverage": 0.0, "one_error": 0.0, "ranking_loss": 0.0}
     means = {
@@ -120,11 +119,12 @@ def _rank_rows(true: NDArray[Any], values: NDArray[Any]) -> dict[str, NDArray[An
 
     # For each true label: its row, and how many labels, and true ones, score at least as much.
     places = np.flatnonzero(is_true)
-    tie_ends = np.flatnonzero(ends_tie)
-    ends = tie_ends[(np.cumsum(ends_tie) - ends_tie)[places]]
-    rows, n_true = places // n_labels, true.sum(axis=1)
+    ends = np.flatnonzero(ends_tie)[ends_tie.cumsum(dtype=np.int32)[places] - ends_tie[places]]
+    rows = places // n_labels
+    n_true = np.bincount(rows)
     firsts = np.cumsum(n_true) - n_true
-    rank, true_above = ends - rows * n_labels + 1, np.cumsum(is_true)[ends] - firsts[rows]
+    rank = ends - rows * n_labels + 1
+    true_above = is_true.cumsum(dtype=np.int32)[ends] - firsts[rows]
 
     false_pairs = np.add.reduceat(rank - true_above, firsts)
     return {
