@@ -4,6 +4,7 @@ import os
 import subprocess
 import warnings
 from functools import partial
+from pathlib import Path
 
 from sklearn import metrics
 from sklearn.kernel_ridge import KernelRidge
@@ -32,6 +33,26 @@ def contest(title, data, ours, theirs, rounds=3):
     times = race(partial(fit_and_predict, ours), partial(fit_and_predict, theirs), rounds=rounds)
     peer = f"{type(theirs).__module__.split('.')[0]}'s {type(theirs).__name__}"
     row(title, duration(times[0]), peer, against(*times))
+
+
+def shared_work():
+    """Times of the whole `evaluate`, with the measures."""
+    header("Work", "Rows", "Alone", "Together")
+    grid = [f"mlcie:alpha={a},gamma={g}" for a in range(1, 5) for g in (0.25, 0.5, 1, 2, 4)]
+    evaluate = partial(mldatagen.evaluate, protocol="2-fold")
+    neighbours = ["brknn", "brknn-a", "brknn-b", "mlknn"]
+    for n_samples in (1000, 5000, 20_000):
+        generate = partial(mldatagen.generate, "hyperspheres", n_samples=n_samples, **REPORT)
+        clean, noisy = generate(noise=0), generate(noise=[0.05, 0.1, 0.2])
+        cases = [("Four neighbour learners × four copies, over BRkNN", "brknn", noisy, neighbours)]
+        if n_samples <= 5000:
+            cases += [
+                ("KELM and MLCIE × four copies, over KELM", "kelm", noisy, ["kelm", "mlcie"]),
+                ("Four values of α × five of γ, over one MLCIE", "mlcie", clean, grid),
+            ]
+        for title, one, data, several in cases:
+            times = race(partial(evaluate, clean, one), partial(evaluate, data, several), rounds=5)
+            row(title, f"{n_samples:,}", duration(times[0]), against(*times))
 
 
 def report_experiment():
@@ -70,8 +91,9 @@ def run(scratch):
         title = f"BRkNN, {n_samples:,} rows of {n_relevant} features"
         contest(title, other, BRkNN(), KNeighborsClassifier(11, n_jobs=-1), rounds=1)
     if folder := os.environ.get("MLDATAGEN_REFERENCE_DATA"):
-        arts = mldatagen.load(f"{folder}/yahoo/Arts.mat")
-        contest("MLCIE on Arts", arts, MLCIE(), KernelRidge(kernel="rbf", gamma=1), rounds=7)
+        for path in sorted(Path(folder, "yahoo").glob("*.mat")):
+            peer = KernelRidge(kernel="rbf", gamma=1)
+            contest(f"MLCIE on {path.stem}", mldatagen.load(path), MLCIE(), peer, rounds=7)
 
     truth = data.Y[10_000:]
     scores = MLkNN().fit(data.X[:10_000], data.Y[:10_000]).decision_function(data.X[10_000:])
@@ -80,6 +102,9 @@ def run(scratch):
         lambda: [measure(truth, scores) for measure in RANKING_PEERS],
     )
     row("The four ranking measures", duration(times[0]), "sklearn's three", against(*times))
+
+    print()
+    shared_work()
 
     print(f"\nThe report's experiment, six sets: {duration(*race(report_experiment))}")
     through_other_interfaces(scratch)

@@ -9,13 +9,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mldatagen.data.conversion import as_dense, feature_matrix, stored_values
 from mldatagen.data.size import DataSize
 from mldatagen.inputs.fields import Fields
+from mldatagen.inputs.rules import Choice, Rule, Switch
 from mldatagen.learners.space import dense_width
-from mldatagen.messages.problems import Problems, input_error
+from mldatagen.messages.problems import Problems, excerpt, input_error
 from mldatagen.support.blocks import row_blocks
 from mldatagen.support.machine import available_memory
 from mldatagen.support.types import Booleans, Features, Floats, Integers, Labels
@@ -26,13 +28,14 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
 
     # The parameters that users may set by name. Their defaults are those of the constructor.
     fields: ClassVar[Fields] = {}
+    scores_are_probabilities: ClassVar[bool] = False  # Then there is a `predict_proba`.
 
     def check_train_rows(self, n_train: int) -> None:
         """Raise `InputError` if this is too few training rows."""
 
     def estimate_seconds(self, size: DataSize, n_train: int) -> float:
         """The time on one core to fit this many rows and score the others."""
-        return 0.002 + size.n_rows * (2e-8 * size.values_per_row + 3e-8 * size.n_labels)
+        return 1e-3 + 5e-9 * size.n_rows * size.values_per_row + measuring_seconds(size, n_train)
 
     def _seconds_per_product(self, size: DataSize, n_train: int, per_coordinate: float) -> float:
         """For the dot product of two points. That of sparse ones is as measured on texts."""
@@ -76,25 +79,34 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
             raise input_error("values_too_large")
         return features
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def _check_parameters(self) -> None:
         problems = Problems()
         for name, field in self.fields.items():
             with problems.on(name):
-                if isinstance(value := getattr(self, name), str):
-                    raise input_error("not_a_number", value=value)
-                field.rule.read(value)
+                _check_parameter(field.rule, getattr(self, name))
         problems.raise_if_any()
-        features, labels = self._features(X, reset=True), np.asarray(as_dense(y))
-        present = labels == 1
-        if labels.ndim != 2 or np.count_nonzero(labels == 0) != np.count_nonzero(~present):
-            raise input_error("labels_not_binary")
-        if len(labels) != features.shape[0]:
-            raise input_error("shapes_differ", features="X", name="Y")
-        self.check_train_rows(features.shape[0])
-        self.check_memory(features.shape[0], available_memory())
+
+    def _check_size(self, n_train: int) -> None:
+        self.check_train_rows(n_train)
+        self.check_memory(n_train, available_memory())
+
+    def _note_labels(self, labels: Booleans) -> None:
         self.classes_ = np.tile([0, 1], (labels.shape[1], 1))
-        self.label_frequencies_ = present.mean(axis=0)
-        self._fit(features, present)
+        self.label_frequencies_ = np.einsum("ij->j", labels, dtype=np.int64) / len(labels)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the features X and the labels y, a matrix of 0 and 1."""
+        self._check_parameters()
+        features = self._features(X, reset=True)
+        if y is None:
+            raise ValueError("The learner requires y to be passed, but the target y is None.")
+        given = np.asarray(as_dense(y))
+        labels = present_labels(given, features.shape[0])
+        self._check_size(len(labels))
+        self._note_labels(labels)
+        # Predictions have the type of y, unless it is so narrow that products would overflow.
+        self._prediction_type = np.int64 if given.dtype == np.int64 else np.int32
+        self._fit(features, labels)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -110,7 +122,18 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
         return prediction
 
     def predict(self, X: ArrayLike) -> Labels:
-        return self.decide(self.decision_function(X))
+        """1 for each label that is predicted, and 0 for the others."""
+        return self.decide(self.decision_function(X)).astype(self._prediction_type, copy=False)
+
+    @available_if(lambda self: self.scores_are_probabilities)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each label's probability, (n_samples, n_labels).
+
+        To scikit-learn a single label is a binary problem, so it gets two columns: absent, present.
+        """
+        # scikit-learn wants probabilities of this shape to lie strictly between 0 and 1.
+        scores = self.decision_function(X).clip(np.finfo(float).tiny, np.nextafter(1, 0))
+        return np.hstack([1 - scores, scores]) if scores.shape[1] == 1 else scores
 
     def _top(self, scores: Floats, counts: Integers) -> Booleans:
         """Each row's best labels. Among equal scores, the commoner label wins, then the earlier."""
@@ -125,6 +148,32 @@ class Learner(MultiOutputMixin, ClassifierMixin, BaseEstimator):  # type: ignore
         tags.classifier_tags.multi_label = tags.input_tags.sparse = True
         tags.classifier_tags.multi_class = tags.target_tags.single_output = False
         return tags
+
+
+def measuring_seconds(size: DataSize, n_train: int) -> float:
+    """The time on one core to turn one fit's scores into a prediction and into the measures."""
+    return 3e-4 + (size.n_rows - n_train) * (1e-7 + 3.5e-8 * size.n_labels)
+
+
+def _check_parameter(rule: Rule, value: object) -> None:
+    """Rules also read typed text, such as "no" or "0,5", but a learner uses its values unread."""
+    if isinstance(value, str) and not isinstance(rule, Choice | Switch):
+        raise input_error("not_a_number", value=value)
+    if isinstance(rule, Switch) and value not in (True, False):
+        raise input_error("not_a_choice", value=excerpt(repr(value)), choices="True, False")
+    if isinstance(rule, Choice) and value not in list(rule.titles):
+        raise input_error("not_a_choice", value=excerpt(value), choices=", ".join(rule.titles))
+    rule.read(value)
+
+
+def present_labels(y: ArrayLike, n_rows: int) -> Booleans:
+    labels = np.asarray(as_dense(y))
+    present: Booleans = labels == 1
+    if labels.ndim != 2 or not labels.shape[1] or not (present | (labels == 0)).all():
+        raise input_error("labels_not_binary")
+    if len(labels) != n_rows:
+        raise input_error("shapes_differ", features="X", name="Y")
+    return present
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mldatagen.learners.neighbour_learner import NeighbourLearner
-from mldatagen.learners.neighbours import Neighbours, votes
+from mldatagen.learners.neighbours import Votes
 from mldatagen.messages.problems import excerpt, input_error
-from mldatagen.support.types import Booleans, Features, Floats
+from mldatagen.support.types import Booleans, Floats
 
 
 class BRkNN(NeighbourLearner):
@@ -13,36 +13,45 @@ class BRkNN(NeighbourLearner):
 
     With no `variant`, it predicts the labels that score at least 0.5. Variant "a" turns an empty
     prediction into the top label. Variant "b" predicts as many top labels as the neighbours have
-    on average. `nominal` lists the columns that hold categories.
+    on average.
+
+    `distance` is "euclidean", "manhattan" or "cosine". With `scale`, each numeric feature is
+    divided by its range in the training rows. `nominal` lists the columns that hold categories.
 
     >>> X, Y = [[0], [1], [2], [9]], [[1, 0], [1, 1], [1, 0], [0, 1]]
     >>> BRkNN(k=3).fit(X, Y).predict([[0.5]]).tolist()
     [[1, 0]]
     """
 
+    scores_are_probabilities = True
+    learns_from_neighbours = False
+
     def __init__(
         self,
         k: int = 11,
         variant: str | None = None,
         *,
+        distance: str = "euclidean",
+        scale: bool = True,
         nominal: Sequence[int] = (),
         threads: int | None = None,
     ) -> None:
         self.k = k
         self.variant = variant
+        self.distance = distance
+        self.scale = scale
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Features, labels: Booleans) -> None:
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
         if self.variant not in (None, "a", "b"):
             raise input_error(
                 "not_a_choice", "variant", value=excerpt(self.variant), choices="None, a, b"
             )
-        self.neighbours_ = Neighbours(features, int(self.k), self.nominal, self.threads)
-        self.labels_ = labels
 
-    def _scores(self, features: Features) -> Floats:
-        return votes(self.labels_, self.neighbours_.of(features, int(self.k))) / self.k
+    def _score_votes(self, counts: Votes) -> Floats:
+        return counts / self.k
 
     def _choose(self, scores: Floats) -> Booleans:
         if self.variant == "b":

@@ -1,24 +1,17 @@
 from typing import ClassVar
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
 from mldatagen.data.size import DataSize
 from mldatagen.inputs.fields import Field, Fields
 from mldatagen.inputs.rules import Number
-from mldatagen.inputs.threads import thread_count
-from mldatagen.learners.base import Learner
-from mldatagen.learners.points import Points
-from mldatagen.learners.space import Space
+from mldatagen.learners.base import Learner, measuring_seconds
+from mldatagen.learners.kernel import Kernel, kernel_seconds
+from mldatagen.learners.space import dense_width
 from mldatagen.messages.language import translatable
-from mldatagen.messages.problems import input_error
-from mldatagen.support.blocks import slices
-from mldatagen.support.threads import map_in_order
+from mldatagen.support.blocks import row_blocks
 from mldatagen.support.types import Booleans, Features, Floats
 
-_ROWS_PER_BLOCK = 200
-# Kernel values below exp(-300) change nothing, and their products would be slow subnormals.
-_MIN_EXPONENT = -300
 _BYTES_FOR_BLOCKS = 100 * 10**6  # A few blocks of the kernel matrix are held beside the whole.
 
 
@@ -45,52 +38,44 @@ class KELM(Learner):
         self.threads = threads
 
     def estimate_seconds(self, size: DataSize, n_train: int) -> float:
-        kernel = n_train * size.n_rows * (5e-9 + self._seconds_per_product(size, n_train, 5e-11))
-        solving = 1e-11 * n_train**3 + 5e-11 * n_train * size.n_rows * size.n_labels
-        return super().estimate_seconds(size, n_train) + kernel + solving
+        return kernel_seconds(size, n_train, 1) + self.estimate_own_seconds(size, n_train)
+
+    def estimate_own_seconds(self, size: DataSize, n_train: int) -> float:
+        """The part of the time that other kernel learners cannot share."""
+        return measuring_seconds(size, n_train)
 
     def estimate_bytes(self, n_train: int) -> int:
         return 8 * n_train**2 + _BYTES_FOR_BLOCKS
 
     def estimate_working_bytes(self, size: DataSize, n_train: int) -> int:
-        return 16 * n_train * size.n_labels  # The targets and the weights.
+        # Each copy's weights and sums, and a second copy of the points while they are extended.
+        per_copy = 8 * size.n_rows * (size.n_labels + 1)
+        return size.n_copies * per_copy + 2 * n_train * dense_width(size, n_train)
 
-    def _targets(self, labels: Booleans) -> Floats:
-        return np.where(labels, 1.0, -1.0)
+    def _learn(self, labels: Booleans) -> None:
+        """Work out whatever `_targets` needs."""
+
+    def _targets(self, present: Floats, absent: Floats) -> Floats:
+        """The targets, as a linear function of the labels in 0 and 1 and of their complements.
+
+        Scores are linear in the targets. So the kernel is solved for the plain labels, which all
+        kernel learners can share, and this function is applied to the result.
+        """
+        return present - absent
 
     def _fit(self, features: Features, labels: Booleans) -> None:
-        self.space_ = Space(scale=False)
-        self.points_ = self.space_.place_training_rows(features)
-        n_rows = len(self.points_)
-        matrix = np.zeros((n_rows, n_rows))
-
-        def fill_lower_triangle(rows: slice) -> None:
-            matrix[rows, : rows.stop] = self._kernel(self.points_[rows], rows.stop)
-
-        blocks = slices(n_rows, _ROWS_PER_BLOCK)[::-1]
-        list(map_in_order(fill_lower_triangle, blocks, thread_count(self.threads)))
-        np.fill_diagonal(matrix, 1 + 1 / self.regularization)
-        try:
-            factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
-        except LinAlgError:
-            raise input_error("kernel_singular") from None
-        self.weights_: Floats = cho_solve(factor, self._targets(labels), check_finite=False)
-
-    def _kernel(self, points: Points, n_training: int | None = None) -> Floats:
-        exponents: Floats = (2 * self.gamma * points.dense) @ self.points_.dense[:n_training].T
-        points.add_sparse_products(self.points_, 2 * self.gamma, exponents)
-        exponents -= self.gamma * self.points_.squared_lengths[:n_training]
-        exponents -= self.gamma * points.squared_lengths[:, None]
-        np.exp(exponents.clip(_MIN_EXPONENT, 0, out=exponents), out=exponents)
-        return exponents
+        self._learn(labels)
+        self.kernel_ = Kernel(features, self.gamma, self.regularization, self.threads)
+        (self.weights_,) = self.kernel_.solve([labels])
 
     def _scores(self, features: Features) -> Floats:
-        scores = np.empty((features.shape[0], self.weights_.shape[1]))
+        return self._score_sums(*self.kernel_.apply([self.weights_], features))
 
-        def fill(rows: slice) -> None:
-            scores[rows] = self._kernel(self.space_.place(features[rows])) @ self.weights_
-
-        list(map_in_order(fill, slices(len(scores), _ROWS_PER_BLOCK), thread_count(self.threads)))
+    def _score_sums(self, sums: Floats) -> Floats:
+        scores = np.empty((len(sums), sums.shape[1] - 1))
+        for rows in row_blocks(*sums.shape):
+            present, total = sums[rows, :-1], sums[rows, -1:]
+            scores[rows] = self._targets(present, total - present)
         return scores
 
     def _choose(self, scores: Floats) -> Booleans:

@@ -36,12 +36,14 @@ class MLCIE(KELM):
         self.alpha = alpha
         self.smoothing = smoothing
 
-    def _targets(self, labels: Booleans) -> Floats:
+    def _learn(self, labels: Booleans) -> None:
         densities = (
             np.array([self.label_frequencies_, 1 - self.label_frequencies_]) + self.smoothing
         )
         entropy = -(densities * np.log2(densities)).sum(axis=0)
         present, absent = self.alpha - densities * entropy
         self.present_targets_, self.absent_targets_ = present, -absent
-        targets: Floats = np.where(labels, present, -absent)
+
+    def _targets(self, present: Floats, absent: Floats) -> Floats:
+        targets: Floats = present * self.present_targets_ + absent * self.absent_targets_
         return targets

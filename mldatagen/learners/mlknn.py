@@ -5,16 +5,16 @@ import numpy as np
 from mldatagen.inputs.fields import Field
 from mldatagen.inputs.rules import Number
 from mldatagen.learners.neighbour_learner import NeighbourLearner
-from mldatagen.learners.neighbours import Neighbours, votes
+from mldatagen.learners.neighbours import Votes, votes
 from mldatagen.messages.language import translatable
 from mldatagen.support.blocks import row_blocks
-from mldatagen.support.types import Booleans, Features, Floats
+from mldatagen.support.types import Booleans, Floats, Integers
 
 
 class MLkNN(NeighbourLearner):
     """Zhang and Zhou (2007). A score is a label's probability, given how many neighbours have it.
 
-    `nominal` lists the columns that hold categories.
+    `distance`, `scale` and `nominal` are as in `BRkNN`.
 
     >>> X, Y = [[0], [1], [2], [7], [8], [9]], [[1, 0]] * 3 + [[0, 1]] * 3
     >>> MLkNN(k=2).fit(X, Y).decision_function([[1.2]]).round(2).tolist()
@@ -22,35 +22,35 @@ class MLkNN(NeighbourLearner):
     """
 
     fields = {
-        **NeighbourLearner.fields,
+        "k": NeighbourLearner.fields["k"],
         "smoothing": Field(Number(maximum=1000), translatable("Smoothing (s)")),
+        **NeighbourLearner.fields,
     }
+    scores_are_probabilities = True
 
     def __init__(
         self,
         k: int = 10,
         smoothing: float = 1,
         *,
+        distance: str = "euclidean",
+        scale: bool = True,
         nominal: Sequence[int] = (),
         threads: int | None = None,
     ) -> None:
         self.k = k
         self.smoothing = smoothing
+        self.distance = distance
+        self.scale = scale
         self.nominal = nominal
         self.threads = threads
 
-    def _fit(self, features: Features, labels: Booleans) -> None:
+    def _learn(self, labels: Booleans, others: Integers) -> None:
         (n_rows, n_labels), k, smoothing = labels.shape, int(self.k), self.smoothing
-        self.neighbours_ = Neighbours(features, k + 1, self.nominal, self.threads)
-        self.labels_ = labels
-
-        nearest = self.neighbours_.of(features, k + 1)
         # For a label absent or present, for each label: the rows with each number of votes.
         rows = np.zeros((2, n_labels, k + 1), np.int64)
         for some in row_blocks(n_rows, n_labels + k):
-            left_out = nearest[some] == np.arange(some.start, some.stop)[:, None]
-            left_out[:, -1] |= ~left_out.any(axis=1)  # Earlier copies of a row can crowd it out.
-            counts = votes(labels, nearest[some][~left_out].reshape(-1, k))
+            counts = votes(labels, others[some])
             cells = (labels[some] * n_labels + np.arange(n_labels)) * (k + 1) + counts
             rows += np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
         totals = rows.sum(axis=2, keepdims=True)
@@ -58,8 +58,7 @@ class MLkNN(NeighbourLearner):
         absent, present = prior * (smoothing + rows) / (smoothing * (k + 1) + totals)
         self.posteriors_: Floats = present / (absent + present)
 
-    def _scores(self, features: Features) -> Floats:
-        counts = votes(self.labels_, self.neighbours_.of(features, int(self.k)))
+    def _score_votes(self, counts: Votes) -> Floats:
         return self.posteriors_[np.arange(counts.shape[1]), counts]
 
     def _choose(self, scores: Floats) -> Booleans:

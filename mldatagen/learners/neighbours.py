@@ -1,7 +1,7 @@
-"""Exact nearest neighbours, in Mulan's distance. Of equally near rows, the earlier wins.
+"""Exact nearest neighbours. Of equally near rows, the earlier wins.
 
-A float32 matrix product only shortlists, with a margin for its worst error. The shortlist is then
-measured in float64, so the answer depends on neither the BLAS library nor the threads.
+Rough distances in float32 only shortlist, with a margin for their worst error. The shortlist is
+then measured in float64, so the answer depends on neither the BLAS library nor the threads.
 """
 
 import math
@@ -11,18 +11,25 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from mldatagen.data.size import DataSize
 from mldatagen.inputs.threads import thread_count
+from mldatagen.learners.distances import Euclidean, Manhattan
 from mldatagen.learners.points import Points
-from mldatagen.learners.space import Space
-from mldatagen.support.blocks import slices
+from mldatagen.learners.space import Space, dense_width
+from mldatagen.support.blocks import row_blocks, slices
 from mldatagen.support.threads import map_in_order
-from mldatagen.support.types import Booleans, Features, Integers
+from mldatagen.support.types import Booleans, Features, Floats, Integers
+
+Votes = NDArray[np.int16]
 
 _DISTANCES_PER_BLOCK = 1 << 21
 _MIN_QUERIES_PER_BLOCK = 128
 _MAX_DISTANCES_PER_BLOCK = 1 << 25
 _FAR = 1e15  # Its square still fits a float32.
-_ROUNDING_ERROR = 2.0**-40
+# Rounding changes a distance by less than these shares of itself and of the query's length.
+_DISTANCE_ERROR = 2.0**-41
+_COORDINATE_ERROR = 2.0**-50
+_QUERIES_PER_TREE_BLOCK = 2048
 
 
 def _queries_per_block(n_points: int) -> int:
@@ -35,61 +42,126 @@ def search_bytes(n_points: int) -> int:
     return 2 * 4 * n_points * min(n_points, _queries_per_block(max(1, n_points)))
 
 
+def _worth_a_tree(n_points: int, n_dimensions: int) -> bool:
+    """In few dimensions a tree visits far fewer points than the comparison with all does."""
+    return 0 < n_dimensions <= math.log2(max(1, n_points)) / 2 - 1
+
+
+def search_seconds(size: DataSize, n_train: int, n_queries: int, k: int, distance: str) -> float:
+    """The time on one core to index the training rows and to answer the queries."""
+    manhattan, n_values = distance == "manhattan", size.values_per_row
+    if _worth_a_tree(n_train, size.width + (distance == "cosine")):
+        growth = (1.95 if manhattan else 1.65) ** size.width
+        per_query: float = 1e-7 * k + 6e-8 * k**0.6 * growth * (n_train / 1e4) ** 0.4
+    else:
+        if dense_width(size, n_train, prefer_sparse=manhattan) < size.width:
+            per_pair = 1e-8 + (5e-10 if manhattan else 1.7e-10) * n_values
+        else:
+            per_pair = 2e-9 + 4e-10 * size.width if manhattan else 6e-10 + 2.2e-11 * size.width
+        per_query = n_train * per_pair + 2e-9 * k * (n_values + 100)
+    return 1e-3 + size.n_rows * (2e-7 + 1.5e-8 * n_values) + n_queries * per_query
+
+
 class Neighbours:
     def __init__(
-        self, features: Features, max_k: int, nominal: Sequence[int], threads: int | None
+        self,
+        features: Features,
+        max_k: int,
+        nominal: Sequence[int],
+        threads: int | None,
+        *,
+        distance: str = "euclidean",
+        scale: bool = True,
     ) -> None:
         """An index for finding up to `max_k` neighbours among these rows."""
-        self._space = Space(scale=True, nominal=nominal)
+        manhattan, self._by_angle = distance == "manhattan", distance == "cosine"
+        self._space = Space(
+            scale=scale, nominal=nominal, distance=distance, prefer_sparse=manhattan
+        )
         self._threads = thread_count(threads)
         points = self._space.place_training_rows(features)
+        self._factor = 1.0
+        if not scale and not self._by_angle:
+            # A power of 2 brings the points within the range of float32, and rounds nothing.
+            _, exponent = math.frexp(max(points.largest_coordinates().max(), 1e-150))
+            self._factor = 2.0**-exponent
+            points.multiply(self._factor)
         self._rows = _without_surplus_copies(points, max_k)
         self._points = points = points if len(self._rows) == len(points) else points[self._rows]
-        n_points, n_dimensions = points.dense.shape
         # Point j is in group j % n_groups, so that a group's minimum runs along whole rows.
-        self._group_size = max(1, int((n_points / (4 * max_k)) ** 0.5))
-        self._n_groups = -(-n_points // self._group_size)
-        self._terms = np.zeros((self._n_groups * self._group_size, n_dimensions + 1), np.float32)
-        np.multiply(points.dense, -2, out=self._terms[:n_points, :-1])
-        self._terms[:n_points, -1] = points.squared_lengths
-        self._terms[n_points:, -1] = np.finfo(np.float32).max
-        # In few dimensions a tree visits far fewer points than the product does.
-        worth_a_tree = points.sparse is None and 0 < n_dimensions <= math.log2(n_points) / 2 - 1
-        self._tree = KDTree(points.dense, balanced_tree=False) if worth_a_tree else None
+        self._group_size = max(1, int((len(points) / (4 * max_k)) ** 0.5))
+        self._n_groups = -(-len(points) // self._group_size)
+        n_columns = self._n_groups * self._group_size
+        self._metric = Manhattan(points, n_columns) if manhattan else Euclidean(points, n_columns)
+        has_tree = points.sparse is None and _worth_a_tree(*points.dense.shape)
+        self._tree = KDTree(points.dense, balanced_tree=False) if has_tree else None
+        # A block holds its queries' distances, and also their coordinates.
+        self._step = _queries_per_block(max(n_columns, points.dense.shape[1] + 1))
 
     def of(self, features: Features, k: int) -> Integers:
         """For each row, the training rows nearest to it; (n_rows, k), nearest first."""
         nearest = np.empty((features.shape[0], k), np.int64)
+        search = self._compare_with_all if self._tree is None else self._search_tree
 
         def fill(rows: slice) -> None:
-            queries = self._space.place(features[rows])
+            queries, found = self._space.place(features[rows]), nearest[rows]
+            queries.multiply(self._factor)
             queries.clip(_FAR)
-            nearest[rows] = self._rows.take(self._search(queries, k))
+            if self._by_angle and not (asked := queries.dense[:, -1] == 0).all():
+                found[:] = np.arange(k)  # A row of zeros is equally far from all.
+                if asked.any():
+                    found[asked] = self._rows.take(search(queries[asked], k))
+            else:
+                found[:] = self._rows.take(search(queries, k))
 
-        # A block holds its queries' distances, and also their coordinates.
-        step = _queries_per_block(max(self._terms.shape))
+        step = self._step if self._tree is None else max(64, _QUERIES_PER_TREE_BLOCK * 10 // k)
         list(map_in_order(fill, slices(len(nearest), step), self._threads))
         return nearest
 
-    def _search(self, queries: Points, k: int) -> Integers:
-        if self._tree is None:
-            return self._compare_with_all(queries, k)
-        distances, found = self._tree.query(queries.dense, k + 1)
+    def of_training_rows(self, features: Features, k: int) -> Integers:
+        """For each training row, the nearest k other rows. `max_k` must be above k."""
+        nearest = self.of(features, k + 1)
+        for rows in row_blocks(*nearest.shape):
+            left_out = nearest[rows] == np.arange(rows.start, rows.stop)[:, None]
+            left_out[:, -1] |= ~left_out.any(axis=1)  # Earlier copies of a row can crowd it out.
+            nearest[rows, :k] = nearest[rows][~left_out].reshape(-1, k)
+        return nearest[:, :k]
+
+    def _slack(self, queries: Points) -> Floats:
+        """How much the rounding of coordinates can change each query's distances."""
+        slack: Floats = _COORDINATE_ERROR * (np.sqrt(queries.squared_lengths) + self._by_angle)
+        return slack
+
+    def _search_tree(self, queries: Points, k: int, n_spare: int = 1) -> Integers:
+        """A tree breaks ties as it pleases, so tied points are only taken as a shortlist."""
+        assert self._tree is not None
+        if k + n_spare > len(self._points) or n_spare > 256:
+            blocks = slices(len(queries), self._step)
+            return np.vstack([self._compare_with_all(queries[rows], k) for rows in blocks])
+        distances, found = self._tree.query(queries.dense, k + n_spare, p=self._metric.power)
         nearest: Integers = found[:, :k]
-        # A tree breaks ties as it pleases.
-        tied = (distances[:, 1:] <= distances[:, :-1] * (1 + 1e-9)).any(axis=1)
+        reach = distances * (1 + 1e-9) + 4 * self._slack(queries)[:, None]
+        incomplete = distances[:, -1] <= reach[:, k - 1]
+        tied = (distances[:, 1 : k + 1] <= reach[:, :k]).any(axis=1) & ~incomplete
         if tied.any():
-            nearest[tied] = self._compare_with_all(queries[tied], k)
+            query_of, place = np.nonzero(distances[tied] <= reach[tied, k - 1 : k])
+            nearest[tied] = self._rank(queries[tied], query_of, found[tied][query_of, place], k)
+        if incomplete.any():
+            nearest[incomplete] = self._search_tree(queries[incomplete], k, max(16, 4 * n_spare))
         return nearest
 
     def _compare_with_all(self, queries: Points, k: int) -> Integers:
-        query_of, point_of = self._shortlist(queries, k)
-        distances = queries.squared_distances(query_of, self._points, point_of)
+        return self._rank(queries, *self._shortlist(queries, k), k)
+
+    def _rank(self, queries: Points, query_of: Integers, point_of: Integers, k: int) -> Integers:
+        """Each query's k nearest points, from pairs of query and point in order of query."""
+        distances = self._metric.exact(queries, query_of, point_of)
         order = np.lexsort((distances, query_of))
         distances, point_of = distances[order], point_of[order]
         firsts = query_of.searchsorted(np.arange(len(queries)))
         # Distances that differ by rounding alone are ties.
-        farther = np.append(True, distances[1:] > distances[:-1] * (1 + _ROUNDING_ERROR))
+        reach = distances * (1 + _DISTANCE_ERROR) + self._slack(queries)[query_of]
+        farther = np.append(True, distances[1:] > reach[:-1])
         farther[firsts] = True
         ranked = np.sort(farther.cumsum() * len(self._points) + point_of)
         nearest: Integers = ranked[firsts[:, None] + np.arange(k)] % len(self._points)
@@ -97,19 +169,11 @@ class Neighbours:
 
     def _shortlist(self, queries: Points, k: int) -> tuple[Integers, Integers]:
         """Pairs of query and point, in order of query, that include each query's k nearest."""
-        extended = np.ones((len(queries), self._terms.shape[1]), np.float32)
-        extended[:, :-1] = queries.dense
-        lengths = queries.squared_lengths
-        # Squared distances, less the query's own squared length.
-        rough = extended @ self._terms.T
-        queries.add_sparse_products(self._points, -2, rough)
-        rough = rough.reshape(len(queries), self._group_size, self._n_groups)
+        rough = self._metric.rough(queries).reshape(len(queries), self._group_size, self._n_groups)
         minima = rough.min(axis=1)
         reached = np.partition(minima, k - 1, axis=1)[:, k - 1]  # By at least k points.
-        error = (
-            (self._terms.shape[1] + 5) * 2.0**-23 * (8 * lengths + 6 * np.abs(reached + lengths))
-        )
-        bound = (reached + error + 1e-30).astype(np.float32)
+        # The last term covers underflow, and the slack of points very near to the query.
+        bound = (reached + self._metric.margin(queries, reached) + 1e-23).astype(np.float32)
         query_of, group_of = np.divmod(np.flatnonzero(minima <= bound[:, None]), self._n_groups)
         near = rough[query_of, :, group_of] <= bound[query_of, None]
         pair, place = np.divmod(np.flatnonzero(near), self._group_size)
@@ -128,7 +192,7 @@ def _without_surplus_copies(points: Points, max_k: int) -> Integers:
     return np.sort(order[copies_before < max_k])
 
 
-def votes(labels: Booleans, neighbours: Integers) -> NDArray[np.int16]:
+def votes(labels: Booleans, neighbours: Integers) -> Votes:
     """How many of each row's neighbours have each label."""
     counts = np.zeros((len(neighbours), labels.shape[1]), np.int16)
     for column in neighbours.T:

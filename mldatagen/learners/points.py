@@ -1,5 +1,6 @@
 """Rows as points, whose mostly zero coordinates are held sparse."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -38,6 +39,35 @@ class Points:
     def _sparse_columns(self) -> Any:
         return self.sparse.T.tocsr()
 
+    @cached_property
+    def _sparse_sums(self) -> Floats:
+        sums: Floats = abs(self.sparse).sum(axis=1)
+        return sums
+
+    def largest_coordinates(self) -> Floats:
+        """Each point's largest absolute coordinate."""
+        dense = self.dense
+        largest: Floats = np.maximum(dense.max(axis=1, initial=0), -dense.min(axis=1, initial=0))
+        if self.sparse is not None:
+            largest = np.maximum(largest, abs(self.sparse).max(axis=1).toarray().ravel())
+        return largest
+
+    def normalize(self) -> None:
+        """Give each point length 1, but for those at the origin."""
+        self._divide_rows(self.largest_coordinates())  # So that no square overflows or vanishes.
+        self._divide_rows(np.sqrt(_squared_lengths(self.dense, self.sparse)))
+
+    def _divide_rows(self, divisors: Floats) -> None:
+        divisors = np.where(divisors > 0, divisors, 1)
+        np.divide(self.dense, divisors[:, None], out=self.dense)
+        if self.sparse is not None:
+            self.sparse.data /= divisors.repeat(np.diff(self.sparse.indptr))
+
+    def multiply(self, factor: float) -> None:
+        np.multiply(self.dense, factor, out=self.dense)
+        if self.sparse is not None:
+            self.sparse.data *= factor
+
     def clip(self, limit: float) -> None:
         self.dense.clip(-limit, limit, out=self.dense)
         if self.sparse is not None:
@@ -51,13 +81,42 @@ class Points:
                 products = (factor * self.sparse[rows]) @ others._sparse_columns
                 out[rows, :width] += products.toarray()[:, :width]
 
+    def add_sparse_gaps(self, others: "Points", out: Floats) -> None:
+        """Add the sparse coordinates' share of the Manhattan distances to all the others."""
+        if self.sparse is None:
+            return
+        # Gaps are absolute values, but for the coordinates in which both points are not zero.
+        out += self._sparse_sums[:, None]
+        out += others._sparse_sums
+        columns = others._sparse_columns
+        n_overlaps = int(np.diff(columns.indptr)[self.sparse.indices].sum())
+        for rows in row_blocks(len(self), 4 * n_overlaps // len(self)):
+            block = self.sparse[rows]
+            theirs = columns[block.indices]  # A row for each of the block's values.
+            ours = block.data.repeat(np.diff(theirs.indptr))
+            excess = np.abs(ours) + np.abs(theirs.data) - np.abs(ours - theirs.data)
+            starts = theirs.indptr[block.indptr]
+            out[rows] -= csr_array((excess, theirs.indices, starts), out[rows].shape).toarray()
+
     def squared_distances(self, rows: Integers, others: "Points", other_rows: Integers) -> Floats:
         """For each pair of rows. They come from differences, so no precision is lost."""
+        return self._measure_gaps(_squared_lengths, rows, others, other_rows)
+
+    def manhattan_distances(self, rows: Integers, others: "Points", other_rows: Integers) -> Floats:
+        return self._measure_gaps(_absolute_sums, rows, others, other_rows)
+
+    def _measure_gaps(
+        self,
+        measure: Callable[[Floats, Any], Floats],
+        rows: Integers,
+        others: "Points",
+        other_rows: Integers,
+    ) -> Floats:
         distances = np.empty(len(rows))
         step = _GAPS_PER_BLOCK // max(self.values_per_row, others.values_per_row)
         for some in slices(len(rows), max(1, step)):
             ours, theirs = rows[some], other_rows[some]
-            distances[some] = _squared_lengths(
+            distances[some] = measure(
                 self.dense.take(ours, axis=0) - others.dense.take(theirs, axis=0),
                 None if self.sparse is None else self.sparse[ours] - others.sparse[theirs],
             )
@@ -80,6 +139,13 @@ class Points:
             words = csr_array((mixed(sparse.data), sparse.indices, sparse.indptr), sparse.shape)
             hashes += words @ weights(1, sparse.shape[1])
         return hashes
+
+
+def _absolute_sums(dense: Floats, sparse: Any) -> Floats:
+    sums: Floats = np.einsum("ij->i", np.abs(dense))
+    if sparse is not None:
+        sums += abs(sparse).sum(axis=1)
+    return sums
 
 
 def _squared_lengths(dense: Floats, sparse: Any) -> Floats:

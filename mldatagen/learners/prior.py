@@ -11,6 +11,8 @@ class Prior(Learner):
     [[0, 1]]
     """
 
+    scores_are_probabilities = True
+
     def _fit(self, features: Features, labels: Booleans) -> None:
         self.n_predicted_ = (2 * np.count_nonzero(labels) + len(labels)) // (2 * len(labels))
 

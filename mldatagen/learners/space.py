@@ -19,43 +19,64 @@ from mldatagen.support.types import Features, Floats, Integers
 _ROWS_PER_NON_ZERO = 8  # In fuller columns a sparse product is always the slower one.
 
 
-def _min_sparse_columns(n_rows: int) -> int:
-    """Fewer are multiplied faster dense, which is worth it unless they take much memory."""
-    return min(1024, max(128, (1 << 24) // n_rows))
+def _min_sparse_columns(n_rows: int, prefer_sparse: bool) -> int:
+    """Fewer are multiplied faster dense in float32, which is worth it unless they take much memory.
+
+    Work in float64 gains sooner from sparse columns, and sets `prefer_sparse`.
+    """
+    return 128 if prefer_sparse else min(1024, max(128, (1 << 24) // n_rows))
 
 
-def dense_width(size: DataSize, n_train: int) -> int:
+def dense_width(size: DataSize, n_train: int, *, prefer_sparse: bool = False) -> int:
     """About the most coordinates that the points of such a data set hold dense."""
     full_columns = _ROWS_PER_NON_ZERO * size.values_per_row
-    has_sparse = size.width - full_columns >= _min_sparse_columns(max(1, n_train))
+    has_sparse = size.width - full_columns >= _min_sparse_columns(max(1, n_train), prefer_sparse)
     return full_columns if has_sparse else size.width
 
 
 class Space:
     """Turns features into points. `place_training_rows` comes first, and fixes the space.
 
-    With `scale`, it is Mulan's: numeric features span 1 over the training rows, different values
-    of a `nominal` column lie 1 apart, and constant columns do not count.
+    With `scale`, it is Mulan's: numeric features span 1 over the training rows, and constant
+    columns do not count. Different values of a `nominal` column lie 1 apart in the `distance`.
+
+    For the cosine distance, rows become points of length 1. A row of zeros, which has no direction,
+    gets 1 in an added last dense coordinate, and so is at right angles to the other rows.
     """
 
-    def __init__(self, *, scale: bool, nominal: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        *,
+        scale: bool,
+        nominal: Sequence[int] = (),
+        distance: str = "euclidean",
+        prefer_sparse: bool = False,
+    ) -> None:
         self._scale = scale
         self._nominal = nominal
+        self._distance = distance
+        self._prefer_sparse = prefer_sparse
         self._categories: Categories | None = None
 
     def place_training_rows(self, features: Features) -> Points:
         if len(self._nominal):
             blocks = (features[rows] for rows in _blocks_of(features))
             self._categories = Categories(blocks, features.shape[1], self._nominal)
-        self._spans = self._measure_spans(features) if self._scale else None
+        self._spans = self._measure_spans(features)
         counts = sum((block != 0).sum(axis=0) for _, block in self._encoded(features))
         used = np.ones_like(counts, np.bool_) if self._spans is None else self._spans > 0
         sparse = used & (counts * _ROWS_PER_NON_ZERO < features.shape[0])
-        sparse &= np.count_nonzero(sparse) >= _min_sparse_columns(features.shape[0])
+        sparse &= np.count_nonzero(sparse) >= _min_sparse_columns(
+            features.shape[0], self._prefer_sparse
+        )
         self._dense, self._sparse = np.flatnonzero(used & ~sparse), np.flatnonzero(sparse)
         points = self._gather(features)
         # Centring keeps products accurate for features far from zero, which sparse ones are not.
-        self._middle = points.dense.mean(axis=0)
+        # The median of a sample ignores outliers, and leaves whole numbers whole.
+        sample = points.dense[:: 1 + len(points) // 64]
+        self._middle = np.sort(sample, axis=0)[len(sample) // 2].copy()
+        if self._distance == "cosine":
+            self._middle[-1] = 0
         return self._adjust(points)
 
     def place(self, features: Features) -> Points:
@@ -65,15 +86,22 @@ class Space:
         for rows in _blocks_of(features):
             yield rows, self._categories(features[rows]) if self._categories else features[rows]
 
-    def _measure_spans(self, features: Features) -> Floats:
+    def _measure_spans(self, features: Features) -> Floats | None:
+        """What each encoded column is divided by, if any is."""
+        spans = self._ranges(features) if self._scale else None
+        if self._categories:
+            halved = self._categories.halved
+            spans = np.ones(len(halved)) if spans is None else spans
+            spans[halved] *= 2 if self._distance == "manhattan" else 2**0.5
+        return spans
+
+    def _ranges(self, features: Features) -> Floats:
         lowest, highest = np.array(np.inf), np.array(-np.inf)
         for _, block in self._encoded(features):
             lowest = np.minimum(lowest, as_dense(block.min(axis=0)).ravel())
             highest = np.maximum(highest, as_dense(block.max(axis=0)).ravel())
-        spans: Floats = highest - lowest
-        if self._categories:
-            spans[self._categories.halved] *= 2**0.5
-        return spans
+        ranges: Floats = highest - lowest
+        return ranges
 
     def _gather(self, features: Features) -> Points:
         dense, pieces = np.empty((features.shape[0], len(self._dense))), []
@@ -82,19 +110,29 @@ class Space:
                 block = _as_sparse(block)
                 pieces.append(block[:, self._sparse])
             dense[rows] = _dense_columns(block, self._dense)
-        if not pieces:
-            return Points(dense)
-        sparse = vstack(pieces, format="csr")
-        sparse.eliminate_zeros()
-        return Points(dense, sparse)
+        sparse = None
+        if pieces:
+            sparse = pieces[0] if len(pieces) == 1 else vstack(pieces, format="csr")
+            sparse.eliminate_zeros()
+        points = Points(dense, sparse)
+        return self._directions(points) if self._distance == "cosine" else points
+
+    def _directions(self, points: Points) -> Points:
+        self._divide_by_spans(points)
+        points.normalize()
+        return Points(np.column_stack([points.dense, points.squared_lengths == 0]), points.sparse)
 
     def _adjust(self, points: Points) -> Points:
         np.subtract(points.dense, self._middle, out=points.dense)
+        if self._distance != "cosine":
+            self._divide_by_spans(points)
+        return points
+
+    def _divide_by_spans(self, points: Points) -> None:
         if self._spans is not None:
             np.divide(points.dense, self._spans[self._dense], out=points.dense)
             if points.sparse is not None:
                 points.sparse.data /= self._spans[self._sparse[points.sparse.indices]]
-        return points
 
 
 def _blocks_of(features: Features) -> list[slice]:

@@ -15,9 +15,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 
-from mldatagen import InputError, generate
-from mldatagen.learners import KELM, LEARNERS, BRkNN, MLkNN, Prior
+from mldatagen import InputError, evaluate, generate, load
+from mldatagen.learners import IMLLA, KELM, LEARNERS, BRkNN, MLkNN, NeLC, Prior
 from mldatagen.learners.neighbours import Neighbours
+from tests import needs
 
 DATA = generate("hyperspheres", n_relevant=3, n_labels=5, n_samples=700, seed=2)
 X, Y, UNSEEN = DATA.X[:400], DATA.Y[:400], DATA.X[400:]
@@ -27,8 +28,6 @@ X, Y, UNSEEN = DATA.X[:400], DATA.Y[:400], DATA.X[400:]
 def test_the_contract(name):
     learner = LEARNERS[name].build()
     defaults = {key: field.default for key, field in LEARNERS[name].fields.items()}
-    for check in ("no_attributes_set_in_init", "get_params_invariance", "set_params"):
-        getattr(estimator_checks, f"check_{check}")(name, learner)
     with pytest.raises(NotFittedError):
         learner.predict(X)
 
@@ -55,11 +54,78 @@ def test_the_contract(name):
         lambda: learner.fit(X, Y[:-1]),
         lambda: learner.fit(X * np.nan, Y),
         lambda: learner.fit(X * 1e300, Y),
-        *(lambda key=key: clone(learner).set_params(**{key: 0}).fit(X, Y) for key in defaults),
+        *(lambda key=key: clone(learner).set_params(**{key: -1}).fit(X, Y) for key in defaults),
     ]
     for call in bad_calls:
-        with pytest.raises(ValueError, match=r"features|0 and 1|rows|NaN|overflow|Must be"):
+        with pytest.raises(
+            ValueError, match=r"features|0 and 1|rows|NaN|overflow|Must be|not one of"
+        ):
             call()
+
+
+INAPPLICABLE_CHECKS = {
+    "check_classifiers_train": "It wants a vector of classes, and labels are a matrix.",
+    "check_decision_proba_consistency": "It gives a vector of classes, and labels are a matrix.",
+    "check_classifiers_classes": "Its classes are named by strings, and labels are 0 and 1.",
+    "check_estimators_dtypes": "Its classes are 1 and 2, and labels are 0 and 1.",
+    "check_fit2d_1feature": "Its classes are 1 and 2, and labels are 0 and 1.",
+    "check_classifier_data_not_an_array": "Its classes are 1 and 2, and labels are 0 and 1.",
+    "check_classifier_multioutput": "It wants one list of classes, and each label has its own. "
+    "It also cuts all scores at 0, and some learners cut at 0.5 or take the top labels.",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize("name", LEARNERS)
+def test_scikit_learns_checks(name):
+    learner = LEARNERS[name].build()
+    if getattr(learner, "k", 0) > 5:
+        learner.set_params(k=5)  # Some checks have only ten rows.
+    estimator_checks.check_estimator(learner, expected_failed_checks=INAPPLICABLE_CHECKS)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_one_feature_in_any_type_of_array_gives_the_same_prediction(name):
+    whole, labels, learner = (100 * X[:60, :1]).round(), Y[:60], LEARNERS[name].build()
+    expected = learner.fit(whole, labels).predict(whole)
+    for features, given_labels in [
+        (whole.astype(np.float32), labels.astype(bool)),
+        (whole.astype(np.int32), labels.astype(float)),
+        (whole.tolist(), labels.tolist()),
+    ]:
+        np.testing.assert_array_equal(
+            learner.fit(features, given_labels).predict(features), expected
+        )
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_probabilities_are_offered_where_scores_are_probabilities(name):
+    learner = LEARNERS[name].build().fit(X, Y)
+    scores = learner.decision_function(UNSEEN)
+    assert hasattr(learner, "predict_proba") == (0 <= scores.min() <= scores.max() <= 1)
+    if hasattr(learner, "predict_proba"):
+        np.testing.assert_allclose(learner.predict_proba(UNSEEN), scores, atol=1e-15)
+
+
+@pytest.mark.parametrize(
+    "learner", [*(entry.build() for entry in LEARNERS.values()), NeLC(k=5)], ids=repr
+)
+def test_a_label_may_be_constant_in_the_training_rows(learner):
+    labels = np.column_stack([Y, np.zeros(400), np.ones(400)])
+    scores = learner.fit(X, labels).decision_function(UNSEEN)
+    assert np.isfinite(scores).all()
+    assert (scores[:, -1] > scores[:, -2]).mean() > 0.95
+    for constant in (0, 1):
+        assert np.isfinite(learner.fit(X, 0 * Y + constant).decision_function(UNSEEN)).all()
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"scale": "no"}, {"scale": None}, {"distance": "chebyshev"}, {"k": "5"}]
+)
+def test_a_parameter_of_the_wrong_kind_is_refused_by_name(wrong):
+    with pytest.raises(InputError, match=f"^{next(iter(wrong))}: "):
+        MLkNN(**wrong).fit(X, Y)
 
 
 @given(st.integers(0, 999), st.integers(2, 200), st.integers(1, 4), st.integers(1, 12))
@@ -133,6 +199,64 @@ def test_kelm_is_kernel_ridge_on_signs():
     for shift in (0, 1e6):
         found = KELM(regularization=4, gamma=3).fit(X + shift, Y).decision_function(UNSEEN + shift)
         np.testing.assert_allclose(found, expected, atol=1e-7)
+
+
+def nearest_rows(k):
+    """Those of the training rows, each but itself, and those of the unseen rows."""
+    return cdist(X, X).argsort(axis=1)[:, 1 : k + 1], cdist(UNSEEN, X).argsort(axis=1)[:, :k]
+
+
+def test_imlla_is_least_squares_on_the_neighbours_counts():
+    seen, unseen = (Y[rows].sum(axis=1) for rows in nearest_rows(7))
+    expected = unseen @ np.linalg.lstsq(seen, 2 * Y - 1)[0]
+    found = IMLLA(7, scale=False).fit(X, Y).decision_function(UNSEEN)
+    np.testing.assert_allclose(found, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("k", [0, 6])
+def test_nelc_is_kernel_ridge_with_completed_labels(k):
+    labels, alpha, s = np.column_stack([Y, Y[:, 0] | Y[:, 1]]), 0.3, 0.5
+    matrix, signs = np.eye(6), 2 * labels - 1
+    for i in range(6):
+        for side, factor in ((1, -alpha), (0, 1 - alpha)):
+            rows, weights = labels[labels[:, i] == side], np.zeros(6)
+            for t, a in enumerate(rows.sum(axis=0)):
+                if t != i and a < len(rows):
+                    weights[t] = -1 / ((a + s) / (400 + s) * np.log2((a + s) / (len(rows) + s)))
+            matrix[i] += factor * weights / weights.sum()
+    ridge = KernelRidge(alpha=1 / 4, kernel="rbf", gamma=3)
+    if k:
+        seen, unseen = ((signs @ matrix)[rows].mean(axis=1) for rows in nearest_rows(k))
+        expected = ridge.fit(seen, signs).predict(unseen)
+    else:
+        expected = ridge.fit(X, signs @ matrix).predict(UNSEEN)
+    found = NeLC(alpha, s, 4, 3, k).fit(X, labels).decision_function(UNSEEN)
+    np.testing.assert_allclose(found, expected, atol=1e-9)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    {
+        "Arts": (0.5697, 0.4885, 0.6246),
+        "Computers": (0.6620, 0.6153, 0.7072),
+        "Education": (0.6082, 0.5285, 0.6480),
+        "Entertainment": (0.6218, 0.5497, 0.6920),
+        "Health": (0.7562, 0.6698, 0.7914),
+        "Reference": (0.6820, 0.5859, 0.7172),
+        "Science": (0.5489, 0.4452, 0.6032),
+        "Social": (0.7555, 0.6914, 0.7722),
+    }.items(),
+)
+def test_average_precision_is_near_the_mlcie_papers_table_4(name, printed):
+    learners = ["mlknn:k=15,distance=cosine,scale=no", "imlla:distance=manhattan,scale=no", "nelc"]
+    data = load(needs.reference_data(f"yahoo/{name}.mat"))
+    found = {
+        score.learner.partition(":")[0]: score.mean
+        for score in evaluate(data, learners)
+        if score.measure == "average_precision"
+    }
+    assert (found["mlknn"], found["imlla"], found["nelc"]) == pytest.approx(printed, abs=0.02)
 
 
 def test_a_kernel_too_large_is_refused_with_the_size_that_fits():

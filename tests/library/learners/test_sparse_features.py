@@ -38,7 +38,7 @@ def test_sparse_neighbours_are_those_of_whole_numbers_with_ties_to_the_earlier(s
     expected = distances.argsort(axis=1, kind="stable")[:, :k]
 
     with (
-        patch.object(space, "_min_sparse_columns", lambda n_rows: 1),
+        patch.object(space, "_min_sparse_columns", lambda *_: 1),
         patch.object(blocks, "VALUES_PER_BLOCK", 99),
     ):
         for stored, asked in ((csr_array, csr_array), (np.array, csr_array), (csr_array, np.array)):
@@ -68,14 +68,16 @@ def test_every_learner_scores_sparse_as_dense(seed):
     assert sparse == dense
 
 
-def test_sparse_kelm_is_kernel_ridge_on_signs():
+@pytest.mark.parametrize("share", [1, 0.2])
+def test_sparse_kelm_is_kernel_ridge_on_signs(share):
     X, Y = texts(1, 700)
+    X *= np.random.default_rng(0).random(X.shape) < share
     X[:, 0] += 1
     ridge = KernelRidge(alpha=1, kernel="rbf", gamma=0.002).fit(X[:450], 2 * Y[:450] - 1)
     expected = ridge.predict(X[450:])
     X[:, 0] += 1e8
     learner = pickle.loads(pickle.dumps(KELM(gamma=0.002).fit(csr_array(X[:450]), Y[:450])))
-    assert learner.points_.sparse.nnz
+    assert learner.kernel_.points.sparse.nnz
     np.testing.assert_allclose(learner.decision_function(csr_array(X[450:])), expected, atol=1e-9)
 
 

@@ -1,0 +1,98 @@
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from sklearn.base import clone
+
+from mldatagen import InputError, generate
+from mldatagen.data.size import DataSize
+from mldatagen.learners import IMLLA, KELM, LEARNERS, MLCIE, BRkNN, MLkNN, NeLC
+from mldatagen.learners.kernel import Kernel
+from mldatagen.learners.neighbours import Neighbours
+from mldatagen.learners.shared_work import estimate_seconds, fit_and_score
+
+DATA = generate("hypercubes", n_relevant=4, n_labels=4, n_samples=200, noise=[0.1, 0.3], seed=3)
+X = (DATA.X * 3).round()  # With ties and duplicates.
+COPIES = [labels[:120] == 1 for labels in (DATA.Y, *DATA.noisy.values())]
+
+
+class Mirrored(MLkNN):
+    def decision_function(self, X):
+        return super().decision_function(-X)
+
+
+class OnOneFeature(KELM):
+    def _features(self, X, reset):
+        return super()._features(X[:, :1], reset)
+
+
+def run(learners, features=X, nominal=()):
+    train, test = features[:120], features[120:]
+    return list(fit_and_score(learners, train, COPIES, test, nominal=nominal, threads=1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", [np.array, csr_array])
+def test_results_are_those_of_each_learner_alone(stored):
+    learners = [
+        *(entry.build() for entry in LEARNERS.values()),
+        *(BRkNN(30), MLkNN(3, nominal=np.array([0, 2])), MLkNN(scale=False), NeLC(k=4)),
+        *(IMLLA(distance="cosine"), BRkNN(distance="manhattan"), Mirrored(), OnOneFeature()),
+        *(MLCIE(alpha=3), MLCIE(gamma=0.1), KELM(regularization=9)),
+    ]
+    features = stored(X)
+    results = run(learners, features, nominal=[1])
+    assert sorted(each[:2] for each in results) == list(np.ndindex(len(learners), 3))
+    for index, copy, scores, prediction in results:
+        alone = clone(learners[index])
+        if not len(alone.get_params().get("nominal", [0])):
+            alone.set_params(nominal=[1])
+        alone.fit(features[:120], COPIES[copy])
+        np.testing.assert_array_equal(scores, alone.decision_function(features[120:]))
+        np.testing.assert_array_equal(prediction, alone.predict(features[120:]))
+    assert not any(hasattr(learner, "classes_") for learner in learners)
+
+
+def spy(owner, name):
+    return patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
+
+
+def test_one_search_serves_every_neighbour_learner_and_copy():
+    with spy(Neighbours, "of") as searches:
+        run([BRkNN(), BRkNN(20, "b"), MLkNN(), IMLLA()])
+    assert searches.call_count == 2  # The training rows, and the test rows.
+
+
+def test_a_grid_needs_one_factorisation_and_one_pass_for_each_gamma():
+    grid = [MLCIE(alpha, gamma=gamma) for alpha in range(1, 6) for gamma in range(1, 6)]
+    with spy(Kernel, "solve") as factorisations, spy(Kernel, "apply") as passes:
+        run([*grid, KELM(), NeLC()])
+    assert factorisations.call_count == passes.call_count == 5
+
+
+@pytest.mark.parametrize(
+    "learner", [BRkNN(120), BRkNN(variant="c"), NeLC(k=120), MLCIE(alpha=-1), IMLLA(scale="no")]
+)
+def test_what_fit_refuses_is_refused_alike(learner):
+    with pytest.raises(InputError) as alone:
+        learner.fit(X[:120], COPIES[0])
+    with pytest.raises(InputError) as shared:
+        run([BRkNN(), KELM(), learner])
+    assert shared.value.problems == alone.value.problems
+
+
+def test_the_estimate_counts_shared_work_once():
+    one, four = (DataSize("", 10_000, 20, 10, n_copies) for n_copies in (1, 4))
+    kelm = estimate_seconds([KELM()], one, 5000)
+    assert kelm == pytest.approx(KELM().estimate_seconds(one, 5000))
+    assert kelm < estimate_seconds([KELM(), MLCIE(), NeLC()], four, 5000) < 1.5 * kelm
+    assert estimate_seconds([KELM(), KELM(gamma=2)], one, 5000) == pytest.approx(2 * kelm)
+    assert estimate_seconds([OnOneFeature()], four, 5000) == pytest.approx(4 * kelm)
+
+
+def test_the_estimate_allows_for_the_tree():
+    narrow, wide = (
+        estimate_seconds([BRkNN()], DataSize("", 10**6, width, 10, 1), 500_000) for width in (3, 20)
+    )
+    assert 20 * narrow < wide
