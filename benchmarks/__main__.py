@@ -14,6 +14,7 @@ SECTIONS = [
     "huge",
     "load",
     "learning",
+    "paper_learners",
     "reading",
     "formats",
     "designs",

@@ -1,0 +1,104 @@
+from typing import ClassVar
+
+import numpy as np
+from scipy.sparse import block_diag
+from scipy.special import expit
+
+from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import Field, Fields
+from mldatagen.inputs.rules import Number
+from mldatagen.inputs.threads import thread_count
+from mldatagen.learners.base import Learner
+from mldatagen.learners.kmeans import count_centres, find_centres, join
+from mldatagen.learners.label_density import typical_density
+from mldatagen.learners.linear_svm import fit_log_odds
+from mldatagen.learners.pairwise import fill_by_blocks, squared_distances
+from mldatagen.learners.points import Points
+from mldatagen.learners.seeds import RANDOM_STATE, random_stream
+from mldatagen.learners.space import Space, dense_width
+from mldatagen.messages.language import translatable
+from mldatagen.support.machine import available_memory
+from mldatagen.support.threads import map_in_order
+from mldatagen.support.types import Booleans, Features, Floats
+
+
+class LIFT(Learner):
+    """Learning with label-specific features, by Zhang (2011).
+
+    For each label, k-means finds centres among the rows that have it and among those that lack
+    it, ⌈ratio · the smaller count⌉ of each. A linear SVM (C = 1, squared hinge loss) learns the
+    label from the distances to them. The score is Platt's probability, and 0.5 or more predicts
+    the label.
+
+    >>> X, Y = [[x] for x in range(20)], [[x < 10, x >= 10] for x in range(20)]
+    >>> LIFT(random_state=0).fit(X, Y).predict([[2], [17]]).tolist()
+    [[1, 0], [0, 1]]
+    """
+
+    fields: ClassVar[Fields] = {
+        "ratio": Field(Number(maximum=1), translatable("Centres per row")),
+        "random_state": RANDOM_STATE,
+    }
+    scores_are_probabilities = True
+
+    def __init__(
+        self, ratio: float = 0.1, *, random_state: int = 0, threads: int | None = None
+    ) -> None:
+        self.ratio = ratio
+        self.random_state = random_state
+        self.threads = threads
+
+    def estimate_seconds(self, size: DataSize, n_train: int) -> float:
+        n_centres = 2 * count_centres(self.ratio, int(n_train * typical_density(size)) + 1)
+        per_distance = 4e-9 + self._seconds_per_product(size, n_train, 4e-11)
+        clustering = 4 * n_train * (n_centres * per_distance / 2 + 1e-9 * size.values_per_row)
+        svm = n_train * (1e-6 + n_centres * (1.5e-8 + 5e-11 * n_centres)) + 2e-10 * n_centres**3
+        overhead = 4e-3 + 5e-7 * (size.width - dense_width(size, n_train))
+        per_label = overhead + clustering + svm + size.n_rows * n_centres * per_distance
+        return super().estimate_seconds(size, n_train) + size.n_labels * per_label
+
+    def estimate_bytes(self, n_train: int) -> int:
+        """For one label that half of the rows have."""
+        n_centres = 2 * count_centres(self.ratio, n_train // 2)
+        return n_centres * (24 * n_train + 32 * n_centres)
+
+    def estimate_working_bytes(self, size: DataSize, n_train: int) -> int:
+        centres = 2 * size.n_labels * count_centres(self.ratio, n_train)  # Joining copies them.
+        return 8 * size.values_per_row * (n_train + centres)
+
+    def _fit(self, features: Features, labels: Booleans) -> None:
+        self.space_ = Space(scale=False)
+        points = self.space_.place_training_rows(features)
+
+        def fit_label(label: int) -> tuple[Points, Floats]:
+            present, random = labels[:, label], random_stream(self.random_state, label)
+            k = count_centres(self.ratio, min(present.sum(), (~present).sum()))
+            if k == 0:
+                return points[:0], np.array([np.inf if present[0] else -np.inf])
+            centres = join([find_centres(points[side], k, random) for side in (present, ~present)])
+            return centres, fit_log_odds(_distances(points, centres), present, random)
+
+        max_threads = max(1, available_memory() // (1 + self.estimate_bytes(len(labels))))
+        threads = min(thread_count(self.threads), max_threads)
+        fitted = map_in_order(fit_label, range(labels.shape[1]), threads)
+        centres, weights = zip(*fitted, strict=True)
+        self.centres_ = join(centres)
+        self.weights_ = block_diag([each[:-1, None] for each in weights], format="csr")
+        self.intercepts_ = np.array([each[-1] for each in weights])
+
+    def _scores(self, features: Features) -> Floats:
+        def probabilities(rows: slice) -> Floats:
+            distances = _distances(self.space_.place(features[rows]), self.centres_)
+            scores: Floats = expit(distances @ self.weights_ + self.intercepts_)
+            return scores
+
+        shape = features.shape[0], len(self.intercepts_)
+        return fill_by_blocks(shape, probabilities, sum(self.centres_.dense.shape), self.threads)
+
+    def _choose(self, scores: Floats) -> Booleans:
+        return scores >= 0.5
+
+
+def _distances(points: Points, centres: Points) -> Floats:
+    squares = squared_distances(points, centres)
+    return np.sqrt(squares, out=squares)
