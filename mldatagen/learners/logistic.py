@@ -1,0 +1,77 @@
+"""What the learners share that are made of scikit-learn's logistic regressions."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import Field, Fields
+from mldatagen.inputs.rules import Number
+from mldatagen.learners.base import Learner
+from mldatagen.learners.pairwise import fill_by_blocks
+from mldatagen.learners.points import Points
+from mldatagen.learners.space import Space
+from mldatagen.messages.language import translatable
+from mldatagen.support.types import Booleans, Features, Floats
+
+_MAX_ITERATIONS = 10_000
+_MAX_COORDINATE = 1e100  # For test rows far outside a tiny training range.
+
+
+class LogisticLearner(Learner):
+    """Numeric features span 1 over the training rows, and `nominal` ones become indicators."""
+
+    fields: ClassVar[Fields] = {"cost": Field(Number(10**-6, 10**6), translatable("Cost (C)"))}
+    scores_are_probabilities = True
+    cost: float
+    nominal: Sequence[int]
+    threads: int | None
+
+    def _seconds_per_regression(self, size: DataSize, n_train: int, n_added: int = 0) -> float:
+        """`n_added` columns come after the features."""
+        per_row = 5e-7 + 8e-9 * (size.values_per_row + n_added)
+        slowdown: float = max(1, self.cost) ** 0.15
+        return 3e-3 + slowdown * (n_train * per_row + 6e-7 * size.width)
+
+    def _place_training_rows(self, features: Features) -> Features:
+        self.space_ = Space(scale=True, nominal=self.nominal)
+        points = self.space_.place_training_rows(features)
+        self.values_per_row_ = points.values_per_row
+        return _as_matrix(points)
+
+    def _regress(self, inputs: Features, present: Booleans) -> Floats:
+        """A weight for each column and then an intercept, infinite if the label is constant."""
+        if present.all() or not present.any() or inputs.shape[1] == 0:
+            return np.append(np.zeros(inputs.shape[1]), logit(present.mean()))
+        model = LogisticRegression(C=self.cost, max_iter=_MAX_ITERATIONS).fit(inputs, present)
+        return np.append(model.coef_, model.intercept_)
+
+    def _probabilities(self, inputs: Features) -> Floats:
+        raise NotImplementedError
+
+    def _scores(self, features: Features) -> Floats:
+        def score(rows: slice) -> Floats:
+            with np.errstate(over="ignore"):
+                points = self.space_.place(features[rows])
+            points.clip(_MAX_COORDINATE)
+            return self._probabilities(_as_matrix(points))
+
+        shape = features.shape[0], len(self.label_frequencies_)
+        return fill_by_blocks(shape, score, self.values_per_row_, self.threads)
+
+    def _choose(self, scores: Floats) -> Booleans:
+        return scores > 0.5
+
+
+def append_columns(matrix: Features, columns: Floats) -> Features:
+    if isinstance(matrix, np.ndarray):
+        return np.hstack([matrix, columns])
+    return hstack([matrix, csr_array(columns)], format="csr")
+
+
+def _as_matrix(points: Points) -> Features:
+    return points.dense if points.sparse is None else append_columns(points.sparse, points.dense)
