@@ -97,15 +97,12 @@ class Plan:
         protocol = self.protocol_for(size.n_train)
         _, max_train_rows = protocol.train_rows(size)
         from mldatagen.learners.base import Learner
+        from mldatagen.learners.shared_work import estimate_seconds
 
+        ours = [each.estimator for each in self.learners if isinstance(each.estimator, Learner)]
         # Nothing is known of another's estimator, so it is counted as a slow one of ours.
-        learners = [
-            e.estimator if isinstance(e.estimator, Learner) else None for e in self.learners
-        ]
-        per_fit = (
-            each.estimate_seconds(size, max_train_rows) if each else 0.1 for each in learners
-        )
-        return sum(per_fit) * len(protocol) * size.n_copies
+        others = 0.1 * (len(self.learners) - len(ours)) * size.n_copies
+        return (estimate_seconds(ours, size, max_train_rows) + others) * len(protocol)
 
 
 PLAN_FIELDS = fields_of(Plan)

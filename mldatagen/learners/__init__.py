@@ -3,14 +3,36 @@
 from functools import partial
 
 from mldatagen.learners.base import NamedLearner
+from mldatagen.learners.br import BinaryRelevance
 from mldatagen.learners.brknn import BRkNN
+from mldatagen.learners.ecc import ECC
+from mldatagen.learners.forest import RandomForest
+from mldatagen.learners.imlla import IMLLA
 from mldatagen.learners.kelm import KELM
+from mldatagen.learners.lift import LIFT
 from mldatagen.learners.mlcie import MLCIE
 from mldatagen.learners.mlknn import MLkNN
+from mldatagen.learners.mlrbf import MLRBF
+from mldatagen.learners.nelc import NeLC
 from mldatagen.learners.prior import Prior
+from mldatagen.learners.ranksvm import RankSVM
 from mldatagen.messages.language import translatable
 
-__all__ = ["KELM", "MLCIE", "BRkNN", "MLkNN", "Prior"]
+__all__ = [
+    "ECC",
+    "IMLLA",
+    "KELM",
+    "LIFT",
+    "MLCIE",
+    "MLRBF",
+    "BRkNN",
+    "BinaryRelevance",
+    "MLkNN",
+    "NeLC",
+    "Prior",
+    "RandomForest",
+    "RankSVM",
+]
 
 LEARNERS = {
     "brknn": NamedLearner(
@@ -27,8 +49,26 @@ LEARNERS = {
         partial(BRkNN, variant="b"),
     ),
     "mlknn": NamedLearner("ML-kNN", translatable("Bayes' rule on the neighbours' labels."), MLkNN),
+    "imlla": NamedLearner("IMLLA", translatable("Least squares on the neighbours' labels."), IMLLA),
     "kelm": NamedLearner("KELM", translatable("Kernel extreme learning machine."), KELM),
     "mlcie": NamedLearner("MLCIE", translatable("KELM with wider margins."), MLCIE),
+    "nelc": NamedLearner("NeLC", translatable("KELM on labels completed from the others."), NeLC),
+    "ranksvm": NamedLearner(
+        "Rank-SVM", translatable("A kernel SVM that ranks true labels above false ones."), RankSVM
+    ),
+    "mlrbf": NamedLearner("ML-RBF", translatable("A radial basis function network."), MLRBF),
+    "lift": NamedLearner(
+        "LIFT", translatable("An SVM for each label, on distances to its own clusters."), LIFT
+    ),
+    "br": NamedLearner(
+        "BR", translatable("A logistic regression for each label."), BinaryRelevance
+    ),
+    "ecc": NamedLearner("ECC", translatable("An ensemble of chains of logistic regressions."), ECC),
+    "forest": NamedLearner(
+        "Random forest",
+        translatable("Decision trees that predict all labels at once."),
+        RandomForest,
+    ),
     "prior": NamedLearner(
         "Prior", translatable("Ignores the features. Any learner should beat it."), Prior
     ),

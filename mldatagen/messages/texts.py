@@ -328,7 +328,9 @@ MESSAGES = {
     "yahoo_not_found": translatable("The folder needs two or more .mat files of: {names}."),
     "no_split": translatable("“{name}” has no train and test split of its own."),
     "too_few_rows": translatable("“{name}” has {value} rows, too few for {folds} folds."),
-    "too_few_neighbours": translatable("k must be less than the {value} training rows."),
+    "too_few_neighbours": translatable(
+        "k must be less than the number of training rows (n_samples={value})."
+    ),
     "kernel_too_large": translatable(
         "This learner needs {needed} MB of memory for {value} training rows. "
         "In the {available} MB available, at most {limit} rows fit."
@@ -341,5 +343,10 @@ MESSAGES = {
     ),
     "bad_nominal": translatable("Must list column indices from 0 to {most}."),
     "values_too_large": translatable("A feature is beyond ±1e150, where distances overflow."),
-    "labels_not_binary": translatable("Y must be a matrix of 0 and 1, one column for each label."),
+    "labels_not_binary": translatable(
+        "Only binary classification is supported. Y must be a matrix of 0 and 1, one column for "
+        "each label, and not classes or continuous values."
+    ),
+    "values_too_large_for_trees": translatable("A feature is beyond ±1e30, too large for trees."),
+    "ranking_not_converged": translatable("Rank-SVM did not converge. Lower its cost."),
 }

@@ -80,7 +80,7 @@ def test_a_missing_value_is_filled_from_the_training_rows_and_reported():
             {"learners": "mlknn:k=0,gamma=2"},
             "mlknn.k: Must be at least 1. mlknn.gamma: “gamma” is not",
         ),
-        ({"learners": "brknn:k=300"}, "brknn.k: k must be less than the 300 training rows"),
+        ({"learners": "brknn:k=300"}, "brknn.k: k must be less than .*n_samples=300"),
         ({"protocol": "holdout"}, "is not a protocol"),
         ({"protocol": "split"}, "no train and test split"),
     ],

@@ -104,7 +104,7 @@ def test_lists_as_people_type_them(typed, values):
         ({"n_labels": [4, 300]}, "n_samples: Must be at least 300"),
         ({"n_labels": range(2, 1000), "repetitions": 1000}, "2,994,000 data sets"),
         ({"truth": True}, "only if a learner is chosen"),
-        ({"learners": "brknn:k=150"}, "less than the 100 training rows"),
+        ({"learners": "brknn:k=150"}, "n_samples=100"),
         (
             {"n_relevant": 2, "cardinality": [2, 3.9], "mean_ir": 3},
             r"0002_.*cardinality=3\.9.*Out of reach",
