@@ -20,7 +20,7 @@ def evaluate_through_the_api(client, data, learners):
     [
         ["mlknn:k=5", "mlknn:k=15"],
         ["mlknn:k=5,smoothing=0.5", "mlknn:k=15", "prior"],
-        ["mlknn:k=5,distance=cosine,scale=no", "mlcie:alpha=1.5", "mlcie:alpha=2"],
+        ["mlknn:k=5,distance=cosine,scale=False", "mlcie:alpha=1.5", "mlcie:alpha=2"],
     ],
 )
 def test_a_reopened_form_has_every_learner_of_its_job(client, submit, data, learners):
