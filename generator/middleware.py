@@ -34,7 +34,7 @@ def choose_language(view: View) -> View:
 def restrict_content(view: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = view(request)
-        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.setdefault("Cache-Control", "private, no-cache")
         return response
 

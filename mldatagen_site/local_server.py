@@ -56,7 +56,7 @@ def _listen(application: object, host: str, port: int) -> Any:
         return waitress.create_server(
             application,
             sockets=[_bind("127.0.0.1" if host == "localhost" else host.strip("[]"), port)],
-            threads=8,
+            threads=32,  # Up to half of them may be waiting for figures.
             clear_untrusted_proxy_headers=False,  # The settings say which proxies to trust.
         )
     except (OSError, ValueError) as error:

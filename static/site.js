@@ -96,10 +96,23 @@ function offerCopying(button) {
   });
 }
 
+// A busy server refuses figures, so that they never hold up its pages.
+function retryFigure(image) {
+  let attempts = 0;
+  const retry = async () => {
+    if (++attempts > 3) return;
+    await pause(5000 * attempts);
+    image.src = image.getAttribute("src");
+  };
+  image.addEventListener("error", retry);
+  if (image.complete && image.currentSrc && !image.naturalWidth) retry();
+}
+
 document.querySelectorAll("main form[novalidate]:not(#regeneration)").forEach(keepTypedValues);
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
 document.querySelectorAll("[data-max-bytes]").forEach(refuseLargeFile);
 document.querySelectorAll("#regeneration").forEach(acceptDroppedManifest);
 document.querySelectorAll(".snippet button").forEach(offerCopying);
+document.querySelectorAll(".plot img").forEach(retryFigure);
 document.querySelector("[aria-invalid]")?.focus();

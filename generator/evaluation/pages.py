@@ -1,5 +1,7 @@
 """The form that starts an evaluation, and the page of its results."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,8 +17,9 @@ from mldatagen.evaluation.plans import read_plan
 from mldatagen.evaluation.ranks import can_compare, compare_on
 from mldatagen.evaluation.scores import Score, Table, mean_and_deviation, scores_from_json, tables
 from mldatagen.inputs.fields import pick
-from mldatagen.plots.critical_difference import critical_difference_diagram
-from mldatagen.plots.radar import MAX_LINES, radar
+from mldatagen.plots.panels import Drawing
+from mldatagen.plots.radar_chart import draw_radar, panel_rows
+from mldatagen.plots.rank_diagram import draw_critical_difference
 from mldatagen.reports.score_files import SCORE_FILES
 from mldatagen.support.types import Json
 
@@ -78,7 +81,7 @@ def _section(index: int, table: Table, all_datasets: list[str]) -> Json:
         "has_ceiling": any(learner == CEILING for _, learner in table.rows),
         "unranked": [name for name in all_datasets if name not in table.datasets],
         "radar": f"radar-{index}.svg",
-        "radar_is_cut": len(table.rows) > MAX_LINES,
+        "radar_is_wide": len(panel_rows(table)) > 1,
         "as_in_report": _grid(table, list(REPORT_MEASURES)),
         "others": _grid(table, [name for name in table.measures if name not in REPORT_MEASURES]),
         "diagram": f"ranks-{index}-average_precision.svg",
@@ -104,15 +107,14 @@ def page_context(job: Job) -> Json:
     }
 
 
-def document(job: Job, name: str) -> str | None:
+def document(job: Job, name: str) -> str | Drawing | None:
     language, scores = current_language(), _scores(job)
     if name in SCORE_FILES:
         return SCORE_FILES[name](scores, language)
     for index, table in enumerate(tables(scores)):
         if name == f"radar-{index}.svg":
-            return radar(table, language)
-        measure = name.removeprefix(f"ranks-{index}-").removesuffix(".svg")
-        if name.startswith("ranks") and measure in table.measures and can_compare(table):
-            title = language.translate(MEASURES[measure].title)
-            return critical_difference_diagram(compare_on(table, measure), title, language)
+            return partial(draw_radar, table)
+        for measure in table.measures:
+            if name == f"ranks-{index}-{measure}.svg" and can_compare(table):
+                return partial(draw_critical_difference, table, [measure])
     return None

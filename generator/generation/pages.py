@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from functools import partial
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +24,8 @@ from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs.fields import show_values
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.problems import InputError
-from mldatagen.plots.scatter import scatter
+from mldatagen.plots.panels import Drawing
+from mldatagen.plots.scatter_plot import draw_scatter
 from mldatagen.reports.equivalents import command_line, python_call
 from mldatagen.support.types import Json
 from mldatagen.writing.log import log_text
@@ -104,9 +106,9 @@ def page_context(job: Job) -> Json:
     return context
 
 
-def document(job: Job, name: str) -> str | None:
+def document(job: Job, name: str) -> str | Drawing | None:
     if name == "scatter.svg" and "sketch" in job.result:
-        return scatter(job.result["sketch"], current_language())
+        return partial(draw_scatter, job.result["sketch"])
     if name == LOG_FILE and job.has_file:
         with zipfile.ZipFile(job.file) as archive:
             # Writing a large log again would hold up other pages, so it keeps its first language.

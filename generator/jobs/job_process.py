@@ -10,6 +10,7 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing import parent_process
@@ -33,7 +34,8 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 _NICENESS = 10  # Pages and heartbeats get the processor first.
 
 
-def main(worker: Connection) -> None:
+def main(worker: Connection, answer: Callable[[Connection], None]) -> None:
+    """`answer` is `serve`, or its like for another kind of work."""
     import_module("generator.jobs.preload")
     # These reach the whole process group. The worker puts the job back in the queue and kills us.
     for name in (signal.SIGINT, signal.SIGTERM):
@@ -41,7 +43,7 @@ def main(worker: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     threading.Thread(target=_exit_with_the_worker, daemon=True).start()
-    serve(worker)
+    answer(worker)
 
 
 def _exit_with_the_worker() -> None:

@@ -18,6 +18,7 @@ from mldatagen.support.types import Json, Progress
 
 if TYPE_CHECKING:
     from generator.models import Job
+    from mldatagen.plots.panels import Drawing
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,9 @@ class JobKind:
     run: Callable[["Job", JobContext], JobOutcome]
     summary: Callable[["Job"], str]
     page_context: Callable[["Job"], Json]
-    # A figure or a table by its file name, or None if there is no such document.
-    document: Callable[["Job", str], str | None]
+    # A table's text or a figure's drawing, by its file name, or None if there is no such document.
+    # A figure's name ends in ".svg", also when it is wanted as PDF.
+    document: Callable[["Job", str], "str | Drawing | None"]
     download_name: Callable[["Job"], str] | None = None
     api_results: Callable[["Job"], Json] = lambda job: {}
     api: Api | None = None

@@ -3,8 +3,9 @@
 import multiprocessing
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
 from typing import Any
 
 import psutil
@@ -21,9 +22,9 @@ _context.set_forkserver_preload(["generator.jobs.preload"])
 
 
 class JobProcess:
-    def __init__(self) -> None:
+    def __init__(self, serve: Callable[[Connection], None]) -> None:
         self.pipe, its_end = _context.Pipe()
-        self._process = _context.Process(target=job_process.main, args=[its_end])
+        self._process = _context.Process(target=job_process.main, args=[its_end, serve])
         with its_end:
             self._process.start()
         self._usage = psutil.Process(self._process.pid)
@@ -44,13 +45,14 @@ class JobProcess:
 class ProcessPool:
     """Processes are reused, unless a job was interrupted or left its process large."""
 
-    def __init__(self) -> None:
+    def __init__(self, serve: Callable[[Connection], None] = job_process.serve) -> None:
+        self._serve = serve
         self._idle: list[JobProcess] = []
         self._all: set[JobProcess] = set()
         self._lock = threading.Lock()
 
     def _start(self) -> JobProcess:
-        self._all.add(process := JobProcess())
+        self._all.add(process := JobProcess(self._serve))
         return process
 
     def _discard(self, process: JobProcess) -> None:

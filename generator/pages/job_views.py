@@ -13,11 +13,13 @@ from generator.jobs import submitting
 from generator.messages import SiteProblem, current_language
 from generator.models import Job, State
 from generator.pages.downloads import send_file
+from generator.pages.figures import send_figure
 from generator.pages.finding import find_job
 from generator.visitors import visitor_of
 from mldatagen.messages.problems import InputError, Problem
+from mldatagen.plots.files import FIGURE_FORMATS
 
-_MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "tex": "text/x-tex", "txt": "text/plain"}
+_MEDIA_TYPES = {"csv": "text/csv", "tex": "text/x-tex", "txt": "text/plain"}
 
 
 def render_job(
@@ -83,13 +85,15 @@ def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
 def document(request: HttpRequest, job_id: str, name: str) -> HttpResponse:
     """A figure or a table, made from the job's result in the current language."""
     job = find_job(request, job_id, state=State.DONE, result_size__gt=0)
-    media_type = _MEDIA_TYPES.get(extension := name.rpartition(".")[2])
+    stem, _, extension = name.rpartition(".")
     try:
-        text = media_type and job.traits.document(job, name)
+        found = job.traits.document(job, f"{stem}.svg" if extension in FIGURE_FORMATS else name)
     except FileNotFoundError:  # It comes from the job's file, which was removed a moment ago.
-        text = None
-    if not text:
+        found = None
+    if not found or extension not in (*FIGURE_FORMATS, *_MEDIA_TYPES):
         raise Http404
-    response = HttpResponse(text, content_type=f"{media_type}; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(extension != "svg", name) or ""
+    if not isinstance(found, str):
+        return send_figure(request, job, name, found)
+    response = HttpResponse(found, content_type=f"{_MEDIA_TYPES[extension]}; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

@@ -1,15 +1,18 @@
 """Label statistics, for generated and uploaded data alike."""
 
+from functools import partial
+
 from generator.messages import current_language
 from generator.models import Job
 from mldatagen.plots import bars, heat_map
+from mldatagen.plots.panels import Drawing
 from mldatagen.reports.tables import label_tables, statistics_rows
 from mldatagen.support.types import Json
 
 FIGURES = {
-    "frequencies.svg": bars.label_frequencies,
-    "label-counts.svg": bars.rows_by_label_count,
-    "cooccurrence.svg": heat_map.cooccurrence,
+    "frequencies.svg": bars.draw_label_frequencies,
+    "label-counts.svg": bars.draw_label_counts,
+    "cooccurrence.svg": heat_map.draw_cooccurrence,
 }
 LABELS_ON_PAGE = 50
 
@@ -24,5 +27,5 @@ def page_context(job: Job, names: list[str]) -> Json:
     }
 
 
-def document(job: Job, name: str) -> str | None:
-    return FIGURES[name](job.result["statistics"], current_language()) if name in FIGURES else None
+def document(job: Job, name: str) -> Drawing | None:
+    return partial(FIGURES[name], job.result["statistics"]) if name in FIGURES else None

@@ -1,5 +1,7 @@
 """The form for many data sets at once, and the page of its result."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -13,7 +15,9 @@ from mldatagen.evaluation.measures import MEASURES
 from mldatagen.generation.parameters import PARAMETER_FIELDS
 from mldatagen.inputs.fields import omit, pick, show_values
 from mldatagen.messages.language import Language
-from mldatagen.plots.curves import curves_plot
+from mldatagen.plots.curve_plot import draw_curves
+from mldatagen.plots.curve_series import curve_panels, curves_of
+from mldatagen.plots.panels import Drawing
 from mldatagen.support.types import Json, Rows
 from mldatagen.sweeps.grid import SWEEP_FIELDS
 
@@ -44,7 +48,11 @@ def page_context(job: Job) -> Json:
             context["plot"] = f"{given['measure']}.svg"
             context["plot_title"] = language.translate(MEASURES[given["measure"]].title)
             plotted = pick(MEASURES, curves["points"])
-            context["plots"] = {f"{name}.svg": measure for name, measure in plotted.items()}
+            context["plots"] = [
+                (each, f"{name}.svg", f"{name}.pdf") for name, each in plotted.items()
+            ]
+            panels = curve_panels(curves_of(curves, given["measure"]), language)
+            context["plot_is_wide"] = len(panels) > 1
     return context
 
 
@@ -59,8 +67,8 @@ def _index_table(index: list[Json], names: list[str], language: Language) -> Row
     return table
 
 
-def document(job: Job, name: str) -> str | None:
+def document(job: Job, name: str) -> Drawing | None:
     measure, curves = name.removesuffix(".svg"), job.result["curves"]
-    if curves and measure in curves["points"]:
-        return curves_plot(curves, measure, current_language())
+    if curves and name.endswith(".svg") and any(curves["points"].get(measure, ())):
+        return partial(draw_curves, curves, measure)
     return None

@@ -19,6 +19,7 @@ from generator.upload.forms import UploadForm
 from mldatagen.data.dataset import SIZE_TITLES
 from mldatagen.generation.from_files import parameters_like
 from mldatagen.messages.problems import Problem
+from mldatagen.plots.panels import Drawing
 from mldatagen.reading.signatures import HEAD_BYTES
 from mldatagen.reading.sources import decode
 from mldatagen.reports.columns import abridged, columns_table, first_rows_table, layout_facts
@@ -121,7 +122,7 @@ def _description(job: Job) -> Json:
     return context
 
 
-def document(job: Job, name: str) -> str | None:
+def document(job: Job, name: str) -> str | Drawing | None:
     if name == "columns.csv" and "columns" in job.result:
         return csv_text(columns_table(job.result["columns"], current_language()))
     return labels.document(job, name)

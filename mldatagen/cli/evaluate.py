@@ -61,7 +61,10 @@ def run(options: argparse.Namespace) -> None:
     with progress_bar("fits") as progress:
         results = check_and_run(entries, plan, thread_count(options.threads), progress)
     if options.out:
-        write_results_folder(results, Path(options.out))
+        with progress_bar("figures") as progress:
+            write_results_folder(
+                results, Path(options.out), thread_count(options.threads), progress
+            )
     if options.json:
         print(json.dumps(list(map(vars, results)), indent=1))
         return

@@ -1,59 +1,115 @@
 """Charts of label statistics, with one series for each copy of the labels."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mldatagen.data.dataset import Dataset
 from mldatagen.data.statistics import copy_title
-from mldatagen.messages.language import Language
-from mldatagen.plots.axes import Axes, round_ticks
-from mldatagen.plots.svg import colour
+from mldatagen.plots.panels import FigureOptions, Panel
+from mldatagen.plots.scales import Scale, xy_panels
+from mldatagen.plots.styles import in_groups, panel_styles
 from mldatagen.support.types import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Copies = Sequence[Mapping[str, Any]]  # The fields of `Statistics`, for each copy.
 
-_MAX_BARS = 160
-_MAX_COPIES = 6
+_MAX_COPIES_IN_PANEL = 6
+_MAX_BARS_IN_PANEL = 160  # More would be too thin to see, so lines replace them.
 
 
-def label_frequencies(copies: Copies, language: Language) -> str:
+def label_frequencies(data: Dataset, *, columns: int = 2) -> "Figure":
+    """Draw the percentage of rows that have each label, for the clean and each noisy copy.
+
+    Parameters
+    ----------
+    data : Dataset
+        Its labels are numbered from 1, in the order of `label_names`.
+    columns : int, default 2
+        Panels side by side. A panel holds up to six copies.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> figure = label_frequencies(Dataset([[0.5], [2.0]], [[1, 0], [1, 1]]))
+    >>> [float(bar.get_height()) for bar in figure.axes[0].patches]
+    [100.0, 50.0]
+    """
+    return draw_label_frequencies(copies_of(data), FigureOptions(columns=columns))
+
+
+def label_counts(data: Dataset, *, columns: int = 2) -> "Figure":
+    """Draw the percentage of rows with 0, 1, 2… labels, for the clean and each noisy copy.
+
+    Parameters
+    ----------
+    data : Dataset
+    columns : int, default 2
+        Panels side by side. A panel holds up to six copies.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> figure = label_counts(Dataset([[0.5], [2.0]], [[1, 0], [1, 1]]))
+    >>> [float(bar.get_height()) for bar in figure.axes[0].patches]
+    [0.0, 50.0, 50.0]
+    """
+    return draw_label_counts(copies_of(data), FigureOptions(columns=columns))
+
+
+def copies_of(data: Dataset) -> Copies:
+    return list(map(vars, data.statistics.values()))
+
+
+def draw_label_frequencies(copies: Copies, options: FigureOptions) -> "Figure":
     shares = np.array([copy["label_frequencies"] for copy in copies])
-    titles = language.translate("Label frequencies"), language.translate("Label")
-    return _chart(titles, 1, shares, copies, language)
+    return _chart(options.language.translate("Label"), 1, shares, copies, options)
 
 
-def rows_by_label_count(copies: Copies, language: Language) -> str:
+def draw_label_counts(copies: Copies, options: FigureOptions) -> "Figure":
     rows = np.array([copy["rows_by_label_count"] for copy in copies])
     shares = rows[:, : np.flatnonzero(rows.any(axis=0))[-1] + 1] / rows[0].sum()
-    titles = language.translate("Rows by number of labels"), language.translate("Labels in the row")
-    return _chart(titles, 0, shares, copies, language)
+    return _chart(options.language.translate("Labels in the row"), 0, shares, copies, options)
 
 
 def _chart(
-    titles: tuple[str, str], first: int, shares: Floats, copies: Copies, language: Language
-) -> str:
-    percentages = 100 * shares[:_MAX_COPIES]
-    places = range(first, first + shares.shape[1])
-    axes = Axes(titles[0], (first - 0.6, places[-1] + 0.6), (0, 1.05 * percentages.max() or 1), 170)
-    axes.y_axis(language.translate("Share of rows"), language, "%")
-    ticks = places if len(places) <= 15 else round_ticks(first, places[-1], least_step=1)
-    axes.x_axis(titles[1], [(tick, f"{tick:.0f}") for tick in ticks])
-    width = 0.8 / len(percentages)
-    for index, series in enumerate(percentages.tolist()):
-        pairs = list(zip(places, series, strict=True))
-        if percentages.size > _MAX_BARS:
-            axes.line([(axes.x(x), axes.y(y)) for x, y in pairs], colour(index), opacity=0.75)
-            continue
-        for x, y in pairs:
-            axes.add(
-                "rect",
-                x=axes.x(x - 0.4 + index * width),
-                y=axes.y(y),
-                width=axes.x(width) - axes.x(0),
-                height=axes.y(0) - axes.y(y),
-                fill=colour(index),
-            )
-    if len(copies) > 1:
-        axes.legend([copy_title(copy["noise"], language) for copy in copies[:_MAX_COPIES]])
-    return str(axes)
+    x_title: str, first: int, shares: Floats, copies: Copies, options: FigureOptions
+) -> "Figure":
+    language, places = options.language, np.arange(first, first + shares.shape[1])
+    percentages = {copy["noise"]: 100 * row for copy, row in zip(copies, shares, strict=True)}
+    groups = in_groups(list(percentages), _MAX_COPIES_IN_PANEL)
+    as_lines = len(places) * max(map(len, groups)) > _MAX_BARS_IN_PANEL
+    thin = {"marker": "", "linewidth": 1, "alpha": 0.8}
+    legends = [
+        [
+            (copy_title(noise, language), style.line() | thin if as_lines else style.bar())
+            for noise, style in zip(group, panel_styles(group), strict=True)
+        ]
+        for group in groups
+    ]
+    top = 105 * shares.max() or 1
+    figure, all_axes = xy_panels(
+        [Panel(legend=legend if len(copies) > 1 else []) for legend in legends],
+        options,
+        Scale.counting(x_title, first, int(places[-1]), language),
+        Scale.rounded(language.translate("Share of rows"), 0, top, language, "%"),
+        height=125,
+    )
+    for axes, group, legend in zip(all_axes, groups, legends, strict=True):
+        width = 0.8 / len(group)
+        for index, (noise, (title, look)) in enumerate(zip(group, legend, strict=True)):
+            if as_lines:
+                axes.plot(places, percentages[noise], label=title, **look)
+            else:
+                centres = places - 0.4 + (index + 0.5) * width
+                axes.bar(centres, percentages[noise], width, label=title, **look)
+    return figure

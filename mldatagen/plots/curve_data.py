@@ -12,11 +12,17 @@ from mldatagen.support.types import Json
 LEARNER_PREFIX = "learner."  # Marks a learner's parameter among the generator's.
 
 
-def choose_axis(lists: Mapping[str, Sequence[Any]]) -> str:
-    """The longest list and, on a tie, a numeric one."""
-    return max(
-        lists, key=lambda name: (len(lists[name]), not isinstance(lists[name][0], str | bool))
-    )
+def choose_axis(
+    lists: Mapping[str, Sequence[Any]], noise_levels: Sequence[float]
+) -> tuple[str, Sequence[Any]]:
+    """The longest list and, on a tie, a numeric one. The noise counts from two noisy copies."""
+    if len(noise_levels) > 2 or not lists:
+        lists = {**lists, "noise": noise_levels}
+    return max(lists.items(), key=lambda item: (len(item[1]), is_numeric(item[1][0])))
+
+
+def is_numeric(value: object) -> bool:
+    return not isinstance(value, str | bool)
 
 
 class CurveCollector:

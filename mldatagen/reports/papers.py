@@ -14,6 +14,8 @@ from mldatagen.generation.generate import generate
 from mldatagen.generation.presets import PRESETS
 from mldatagen.inputs.threads import thread_count
 from mldatagen.messages.problems import input_error
+from mldatagen.plots.files import write_figure
+from mldatagen.plots.rank_diagram import draw_critical_difference
 from mldatagen.reading.loading import read_paths
 from mldatagen.support.types import Progress, Rows
 
@@ -110,6 +112,12 @@ def rerun_mlcie(folder: Path, progress: Progress) -> Results:
     ]
     plan = read_plan({"learners": MLCIE_LEARNERS, "protocol": "split"})
     return check_and_run(entries, plan, thread_count(None), progress)
+
+
+def write_mlcie_figure(results: Results, folder: Path) -> list[Path]:
+    """Figure 2: Nemenyi's test on each of Table 5's measures."""
+    drawing = partial(draw_critical_difference, results.table(), list(MLCIE_TABLE_5))
+    return write_figure(drawing, folder, "mlcie_figure_2")
 
 
 def mlcie_tables(results: Results) -> Tables:

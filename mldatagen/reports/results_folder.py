@@ -2,12 +2,30 @@
 
 import errno
 import os
+import re
+from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 
+from mldatagen.data.file_names import noise_suffix
+from mldatagen.evaluation.measures import MEASURES
+from mldatagen.evaluation.ranks import can_compare
 from mldatagen.evaluation.results import Results
+from mldatagen.evaluation.scores import tables
 from mldatagen.messages.language import ENGLISH
+from mldatagen.plots.files import write_figure
+from mldatagen.plots.panels import Drawing
+from mldatagen.plots.radar_chart import draw_radar
+from mldatagen.plots.rank_diagram import draw_critical_difference
 from mldatagen.reports.score_files import SCORE_FILES
 from mldatagen.support.atomic_write import atomic_write
+from mldatagen.support.signals import children_shielded_from_terminal
+from mldatagen.support.types import Progress
+
+_FIGURES_WORTH_A_PROCESS = 10
+_FIGURE_NAME = re.compile(
+    rf"(radar|ranks_({'|'.join(MEASURES)}))(_noise_[\d.]+(_against_clean)?)?\.(svg|pdf)"
+)
 
 
 def check_results_folder(folder: Path, force: bool) -> None:
@@ -17,9 +35,44 @@ def check_results_folder(folder: Path, force: bool) -> None:
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(earlier))
 
 
-def write_results_folder(results: Results, folder: Path) -> None:
+def write_results_folder(
+    results: Results, folder: Path, threads: int = 1, progress: Progress | None = None
+) -> None:
     for name, make in SCORE_FILES.items():
         (folder / name).unlink(missing_ok=True)  # An earlier run's ranks must not outlive it.
         if text := make(results, ENGLISH):
             with atomic_write(folder / name, replace=True) as file:
                 file.write(text.encode())
+    _write_figures(_drawings(results), folder / "figures", threads, progress)
+
+
+def _write_figures(
+    drawings: dict[str, Drawing], folder: Path, threads: int, progress: Progress | None
+) -> None:
+    from joblib import Parallel, delayed
+
+    for earlier in folder.glob("*"):
+        if _FIGURE_NAME.fullmatch(earlier.name):
+            earlier.unlink()
+    # Matplotlib holds the GIL, so only processes can share the work.
+    processes = max(1, min(threads, len(drawings) // _FIGURES_WORTH_A_PROCESS))
+    tasks = (
+        delayed(write_figure)(each, folder.absolute(), stem) for stem, each in drawings.items()
+    )
+    with children_shielded_from_terminal() if processes > 1 else nullcontext():
+        written = Parallel(processes, return_as="generator", batch_size=1)(tasks)
+    with closing(written):
+        for done, _ in enumerate(written, 1):
+            if progress:
+                progress(done, len(drawings))
+
+
+def _drawings(results: Results) -> dict[str, Drawing]:
+    drawings: dict[str, Drawing] = {}
+    for table in tables(results):
+        copy = noise_suffix(table.train_noise)
+        copy += "_against_clean" * (table.train_noise != table.test_noise)
+        drawings[f"radar{copy}"] = partial(draw_radar, table)
+        for name in table.measures if can_compare(table) else ():
+            drawings[f"ranks_{name}{copy}"] = partial(draw_critical_difference, table, [name])
+    return drawings

@@ -2,22 +2,26 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
+from mldatagen.data.file_names import SWEEP_RESULTS_FILE
 from mldatagen.evaluation.plans import Plan
 from mldatagen.evaluation.scores import Score
 from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language
 from mldatagen.plots.curve_data import LEARNER_PREFIX, CurveCollector, choose_axis
-from mldatagen.plots.curves import curves_plot
+from mldatagen.plots.curve_plot import draw_curves
+from mldatagen.plots.files import render
+from mldatagen.plots.panels import FigureOptions
 from mldatagen.reports.score_files import pairs_csv, ranks_csv
 from mldatagen.support.csv_text import csv_text
 from mldatagen.support.types import Json
 from mldatagen.sweeps.grid import Sweep, SweepSet
 
-INDEX, RESULTS, PLOT = "index.csv", "results.csv", "plot.svg"
+INDEX, PLOT = "index.csv", "plot.svg"
 _STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scumble")
 _SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std", "protocol")
 
@@ -52,9 +56,7 @@ class Summary:
         }
         self._columns = list(lists)
         self._results = [csv_text([["set", "repetition", *self._columns, *_SCORE_COLUMNS]])]
-        if len(levels := sweep.combinations[0].levels) > 2 or not lists:
-            lists["noise"] = list(levels)
-        self._curves = CurveCollector(axis := choose_axis(lists), lists[axis])
+        self._curves = CurveCollector(*choose_axis(lists, sweep.combinations[0].levels))
         # For each learner, its name without the swept parameters, and its values of those.
         self._learners: dict[str, tuple[str, Json]] = {}
         for each in sweep.plan.learners if sweep.plan else ():
@@ -88,10 +90,11 @@ class Summary:
         columns = list(dict.fromkeys(chain(*self.index)))
         documents = {INDEX: csv_text([columns, *(map(row.get, columns) for row in self.index)])}
         if self._sweep.plan:
-            documents[RESULTS] = "".join(self._results)
+            documents[SWEEP_RESULTS_FILE] = "".join(self._results)
             documents |= {
                 "ranks.csv": ranks_csv(self._scores),
                 "pairs.csv": pairs_csv(self._scores),
             }
-            documents[PLOT] = curves_plot(self.curves(), self._sweep.measure, language)
+            drawing = partial(draw_curves, self.curves(), self._sweep.measure)
+            documents[PLOT] = render(drawing, FigureOptions(language), ["svg"])["svg"].decode()
         return {name: text for name, text in documents.items() if text}

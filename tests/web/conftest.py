@@ -10,7 +10,7 @@ from django.conf import settings as django_settings
 from django.utils import timezone
 
 from generator import tasks
-from generator.jobs import claiming, job_process, process_pool, running, storage
+from generator.jobs import claiming, drawing, process_pool, running, storage
 from generator.models import Job, Worker
 from tests.processes import REPORT_FORM
 
@@ -34,9 +34,9 @@ def _empty_site(transactional_db, settings, tmp_path):
 class JobThread:
     """Stands in for a job process, which would see neither the test's database nor its settings."""
 
-    def __init__(self):
+    def __init__(self, serve):
         self.pipe, its_end = multiprocessing.Pipe()
-        self._thread = threading.Thread(target=job_process.serve, args=[its_end])
+        self._thread = threading.Thread(target=serve, args=[its_end])
         self._thread.start()
 
     def memory(self):
@@ -54,8 +54,12 @@ class JobThread:
 def worker(monkeypatch):
     monkeypatch.setattr(process_pool, "JobProcess", JobThread)
     monkeypatch.setattr(running, "job_processes", pool := process_pool.ProcessPool())
+    monkeypatch.setattr(
+        drawing, "drawing_processes", drawers := process_pool.ProcessPool(drawing.serve)
+    )
     yield Worker.objects.create(name=claiming.this_worker(), seen_at=timezone.now()).name
     pool.kill_all()
+    drawers.kill_all()
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mldatagen.generation.parameters import Parameters
 
 PREVIEW_SHAPES, PREVIEW_COORDINATES = 50, 20
-PREVIEW_POINTS, PREVIEW_OUTLINES = 600, 30
+PREVIEW_POINTS, PREVIEW_OUTLINES = 600, 100
 
 
 @dataclass(frozen=True)

@@ -72,4 +72,6 @@ def test_generating_imports_nothing_heavy(tmp_path):
     script = f"import sys, mldatagen.cli.main as m; m.main({SMALL}); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert "numpy" in modules.split()
-    assert not {"sklearn", "scipy", "django", "pandas", "pyarrow", "bs4"} & set(modules.split())
+    assert not {"matplotlib", "sklearn", "scipy", "django", "pandas", "pyarrow", "bs4"} & set(
+        modules.split()
+    )

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from mldatagen.evaluation.measures import MEASURES, prediction_measures, ranking_measures
 from mldatagen.evaluation.ranks import Comparison, critical_difference
-from mldatagen.plots.critical_difference import tied_groups
+from mldatagen.plots.rank_diagram import tied_groups
 
 
 def matrices(seed):

@@ -1,0 +1,118 @@
+"""Naming stored curves, and sharing them out among panels."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mldatagen.data.statistics import copy_title
+from mldatagen.evaluation.ceiling import CEILING, bounded_measures
+from mldatagen.evaluation.naming import learner_title
+from mldatagen.evaluation.scores import Table
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.inputs.fields import omit, pick
+from mldatagen.inputs.typed_values import as_typed
+from mldatagen.messages.language import Language
+from mldatagen.plots.curve_data import LEARNER_PREFIX
+from mldatagen.plots.styles import MAX_SERIES_IN_PANEL, in_groups
+from mldatagen.support.types import Json
+
+Points = list[Sequence[Any]]  # Each is x, mean and deviation.
+
+
+@dataclass(frozen=True)
+class Curve:
+    learner: str  # With its swept parameters, but for one that is on the axis.
+    conditions: Json  # The data's parameters, and under "copy" the noise and the labels scored.
+    points: Points
+
+
+class Series(NamedTuple):
+    key: str  # It decides the colour.
+    title: str
+    points: Points
+    is_ceiling: bool
+
+
+def curves_of(stored: Json, measure: str) -> list[Curve]:
+    found = []
+    for name, points in zip(stored["names"], stored["points"][measure], strict=True):
+        learner, against_clean, *pairs = name
+        conditions = dict(pairs)
+        noise = conditions.pop("noise", None)  # None if it is on the axis.
+        for key in [key for key in conditions if key.startswith(LEARNER_PREFIX)]:
+            setting = f"{key.removeprefix(LEARNER_PREFIX)}={as_typed(conditions.pop(key))}"
+            learner += ("," if ":" in learner else ":") + setting
+        if learner == CEILING:  # Release 1.0.0 stored it also where it is no bound.
+            points = [
+                each
+                for each in points
+                if measure in bounded_measures(each[0] if noise is None else noise)
+            ]
+        if points:
+            found.append(Curve(learner, conditions | {"copy": (noise, against_clean)}, points))
+    return found
+
+
+def _condition_title(name: str, value: Any, language: Language) -> str:
+    if name == "copy":
+        noise, against_clean = value
+        if noise is None:
+            return language.translate("Scored against the clean labels") if against_clean else ""
+        if against_clean:
+            return Table(noise, 0, {}).title(language)
+        return copy_title(noise, language)
+    if name == "dataset":
+        return str(value)
+    field = PARAMETER_FIELDS[name]
+    shown = field.rule.show(value, language)
+    return shown if name == "strategy" else f"{language.translate(field.title)}: {shown}"
+
+
+def _titles(conditions: Json, language: Language) -> list[str]:
+    return [title for each in conditions.items() if (title := _condition_title(*each, language))]
+
+
+def _by_panel(curves: Sequence[Curve], in_legend: Collection[str]) -> list[list[Curve]]:
+    panels: dict[tuple[Any, ...], list[Curve]] = {}
+    for curve in curves:
+        panels.setdefault(tuple(omit(curve.conditions, in_legend).items()), []).append(curve)
+    return list(panels.values())
+
+
+def _conditions_in_legend(curves: Sequence[Curve]) -> list[str]:
+    """Learners are compared under the same conditions. One learner is compared across them."""
+    fitted = [curve for curve in curves if curve.learner != CEILING]
+    if len({curve.learner for curve in fitted}) > 1:
+        return []
+    names: list[str] = []
+    for name in fitted[0].conditions:
+        if len({curve.conditions[name] for curve in fitted}) > 1:
+            largest = max(map(len, _by_panel(fitted, [*names, name])))
+            names += [name] * (largest <= MAX_SERIES_IN_PANEL or not names)
+    return names
+
+
+def curve_panels(curves: Sequence[Curve], language: Language) -> list[tuple[str, list[Series]]]:
+    """Each panel's title and series. A ceiling joins the curves that it bounds."""
+    in_legend, panels = _conditions_in_legend(curves), []
+    only_learner = next(curve.learner for curve in curves if curve.learner != CEILING)
+
+    def series(curve: Curve) -> Series:
+        own = pick(curve.conditions, in_legend)
+        words, key = _titles(own, language), curve.learner
+        if curve.learner == CEILING or not words:
+            words.append(learner_title(curve.learner, language))
+        if own:  # Then there is one learner, and a ceiling has the colour of the curve it bounds.
+            key = f"{only_learner}{list(own.items())}"
+        return Series(key, " · ".join(words), curve.points, curve.learner == CEILING)
+
+    for together in _by_panel(curves, in_legend):
+        words = _titles(omit(together[0].conditions, in_legend), language)
+        fitted = [curve for curve in together if curve.learner != CEILING]
+        if in_legend:
+            words.insert(0, learner_title(only_learner, language))
+        for group in in_groups(fitted):
+            bounded = [curve.conditions for curve in group]
+            ceilings = [c for c in together if c.learner == CEILING and c.conditions in bounded]
+            panels.append((" · ".join(words), [series(curve) for curve in (*group, *ceilings)]))
+    return panels

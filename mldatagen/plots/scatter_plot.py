@@ -1,0 +1,127 @@
+"""The first two features of some rows, with the outlines of the shapes that they came from."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mldatagen.data.conversion import as_dense
+from mldatagen.data.dataset import Dataset
+from mldatagen.generation.blueprint import Blueprint
+from mldatagen.generation.generate import GeneratedData
+from mldatagen.generation.shapes.model import PREVIEW_POINTS
+from mldatagen.generation.shapes.strategy import ShapeStrategy
+from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.messages.language import Language
+from mldatagen.plots.panels import FigureOptions, Panel
+from mldatagen.plots.scales import Scale, xy_panels
+from mldatagen.plots.styles import COLOURS, numbered_style
+from mldatagen.support.types import Floats, Json
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_OTHER_COLOUR = "#b8c0c8"
+_BAND_HEIGHT = 0.8
+
+
+def scatter(data: Dataset) -> "Figure":
+    """Draw up to 600 rows by their first two features.
+
+    Generated rows have the colour of the shape that they were drawn from, and the first 100 shapes
+    are outlined. Other rows have the colour of their rarest label. With one relevant feature, each
+    label has a band of its own.
+
+    Parameters
+    ----------
+    data : GeneratedData or Dataset
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from mldatagen import generate
+    >>> data = generate("hyperspheres", n_relevant=2, n_labels=3, n_samples=100)
+    >>> len(scatter(data).axes[0].patches)
+    3
+    """
+    preview = Blueprint(data.parameters).model.preview() if isinstance(data, GeneratedData) else {}
+    return draw_scatter(preview.get("sketch") or _sketch_without_shapes(data), FigureOptions())
+
+
+def _sketch_without_shapes(data: Dataset) -> Json:
+    rows = np.linspace(0, len(data) - 1, min(len(data), PREVIEW_POINTS), dtype=int)
+    has = data.Y[rows] != 0
+    rarest = np.where(has, data.Y.sum(axis=0), np.inf).argmin(axis=1)
+    return {
+        "points": as_dense(data.X[rows][:, :2]).T,
+        "owners": np.where(has.any(axis=1), rarest, -1),
+        "feature_names": data.feature_names,
+        "label_names": data.label_names,
+    }
+
+
+def _feature_scale(sketch: Json, index: int, language: Language) -> Scale:
+    if "radii" in sketch:
+        return Scale.rounded(f"att{index + 1}", -1.02, 1.02, language)
+    values: Floats = sketch["points"][index]
+    known = values[np.isfinite(values)].tolist() or [0]
+    margin = 0.04 * (max(known) - min(known)) or 0.04 * abs(known[0]) or 1
+    limits = min(known) - margin, max(known) + margin
+    return Scale.rounded(sketch["feature_names"][index], *limits, language)
+
+
+def draw_scatter(sketch: Json, options: FigureOptions) -> "Figure":
+    language, owners = options.language, np.array(sketch["owners"])
+    names = sketch.get("label_names") or [f"y{n}" for n in range(1, len(sketch["radii"]) + 1)]
+    x, *others = sketch["points"]
+    # A point with no outline is grey, so that it is not taken for one of another shape.
+    is_named = (owners >= 0) & (owners < len(names))
+    colours = [
+        numbered_style(owner).colour if named else _OTHER_COLOUR
+        for owner, named in zip(owners.tolist(), is_named, strict=True)
+    ]
+    keys = [(name, numbered_style(index).colour) for index, name in enumerate(names)]
+    if others:
+        y, y_scale = others[0], _feature_scale(sketch, 1, language)
+    else:  # On a line the shapes are intervals, which would hide each other.
+        y, last = owners + 1, max(len(names), int(owners.max()) + 1)
+        y_scale = Scale.counting(language.translate("Label"), min(1, int(y.min())), last, language)
+    keys = keys if len(names) <= len(COLOURS) else []  # Beyond that, colours repeat.
+    if not is_named.all():
+        other = "radii" in sketch
+        title = language.translate("Other labels") if other else language.translate("No label")
+        keys.append((title, _OTHER_COLOUR))
+    legend = [(name, {"color": colour, "marker": "o", "linestyle": ""}) for name, colour in keys]
+    x_scale = _feature_scale(sketch, 0, language)
+    figure, [axes] = xy_panels([Panel(legend=legend)], options, x_scale, y_scale)
+    if "radii" in sketch:
+        _add_outlines(axes, sketch)
+    size = 11 if others or len(names) <= 30 else 5
+    axes.scatter(x, y, size, colours, alpha=0.85, linewidths=0, zorder=3)
+    return figure
+
+
+def _add_outlines(axes: "Axes", sketch: Json) -> None:
+    from matplotlib.patches import Circle, Patch, Rectangle
+
+    strategy, radii = STRATEGIES[sketch["strategy"]], sketch["radii"]
+    is_round = isinstance(strategy, ShapeStrategy) and strategy.geometry.is_round
+    is_crowded = len(radii) > len(COLOURS)
+    for index, (radius, x, *y) in enumerate(zip(radii, *sketch["centers"], strict=True)):
+        outline: Patch
+        if not y:
+            outline = Rectangle(
+                (x - radius, index + 1 - _BAND_HEIGHT / 2), 2 * radius, _BAND_HEIGHT
+            )
+        elif is_round:
+            outline = Circle((x, y[0]), radius)
+        else:
+            outline = Rectangle((x - radius, y[0] - radius), 2 * radius, 2 * radius)
+        colour = numbered_style(index).colour
+        fill = "none" if is_crowded and y else (colour, 0.05)
+        outline.set(edgecolor=colour, facecolor=fill, linewidth=0.5 if is_crowded else 1.1)
+        outline.set_alpha(0.5 if is_crowded and y else None)
+        axes.add_patch(outline)
