@@ -1,16 +1,14 @@
 import csv
 import io
-import re
-from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 import mldatagen
 from generator.models import Job
-from mldatagen.plots.radar import AXES
+from mldatagen.plots.panels import FigureOptions
+from mldatagen.plots.radar_chart import AXES
 from tests import needs
 from tests.processes import REPORT_FORM
 
@@ -77,19 +75,15 @@ def test_a_generated_split_is_the_one_evaluated(finished, get):
 def test_the_radars_corners_are_the_tables_means(finished, get):
     job = finished("/evaluate", plan(finished(noise="0")))
     means = {measure: mean for _, measure, mean, _ in results(get(job, "results.csv"))}
-    *_, rim, line = ElementTree.fromstring(get(job, "radar-0.svg").content).findall("{*}polyline")
-    rim, line = (
-        np.array(re.split("[ ,]", e.get("points")), float).reshape(-1, 2)[:-1] for e in (rim, line)
-    )
-    lengths = [np.linalg.norm(points - rim.mean(axis=0), axis=1) for points in (line, rim)]
-    assert np.divide(*lengths) == pytest.approx([means[name] for name in AXES], abs=0.002)
+    [line] = job.traits.document(job, "radar-0.svg")(FigureOptions()).axes[0].lines
+    assert line.get_ydata()[:-1] == pytest.approx([means[name] for name in AXES])
 
 
 def test_several_data_sets_are_compared(finished, upload, get):
     typed = plan(finished(noise="0"), finished(noise="0"), upload(), learners=["brknn", "prior"])
     job = finished("/evaluate", typed)
     assert "CD_Teste (seed=" in get(job).text
-    assert "brknn (1,00)" in get(job, "ranks-0-average_precision.svg").text
+    assert "BRkNN (1,00)" in get(job, "ranks-0-average_precision.svg").text
     assert get(job, "ranks-0-nonsense.svg").status_code == 404
 
 

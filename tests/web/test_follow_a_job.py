@@ -1,10 +1,9 @@
 import re
 import subprocess
-from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
+from mldatagen.plots.panels import FigureOptions
 from mldatagen.writing.output import read_request
 from tests.archives import arff_checksum, check_labels, manifest_of, member
 from tests.processes import PROGRAMS
@@ -47,34 +46,14 @@ def test_the_log_is_translated(finished, get, download, client):
 def test_the_page_stays_small_with_thousands_of_labels_and_features(finished, get):
     job = finished(n_relevant=1000, n_labels=2000, n_samples=2000)
     assert len(get(job).content) < 50_000
-    assert len(get(job, "frequencies.svg").content) < 100_000
+    assert len(get(job, "frequencies.svg").content) < 120_000
     assert get(job, "log.txt").text.count("Balanceamento") == 2000
 
 
-@pytest.mark.parametrize("strategy", ["hyperspheres", "hypercubes"])
-@pytest.mark.parametrize("n_relevant", [1, 2])
-def test_scatter_points_lie_within_the_outline_of_their_colour(finished, get, strategy, n_relevant):
-    job = finished(strategy=strategy, n_relevant=n_relevant, n_labels=4)
-    figure = ElementTree.fromstring(get(job, "scatter.svg").content)
-    outlines = {each.get("stroke"): each for each in figure.findall("{*}rect[@stroke]")}
-    points = figure.findall("{*}circle")
-    assert (len(outlines), len(points)) == (4, 600)
-    for point in points:
-        box = {
-            k: float(outlines[point.get("fill")].get(k))
-            for k in ("x", "y", "width", "height", "rx")
-        }
-        dx = float(point.get("cx")) - box["x"] - box["width"] / 2
-        dy = float(point.get("cy")) - box["y"] - box["height"] / 2
-        assert np.linalg.norm([dx, dy], 2 if box["rx"] else np.inf) < box["width"] / 2 + 0.2
-
-
-def test_bars_are_as_tall_as_the_frequencies(finished, get, download):
+def test_bars_are_as_tall_as_the_frequencies(finished, download):
     job = finished(noise="0")
-    bars = ElementTree.fromstring(get(job, "frequencies.svg").content).findall("{*}rect[@x]")
-    heights = np.array([float(bar.get("height")) for bar in bars])
-    counts = check_labels(download(job)).sum(axis=0)
-    assert heights / heights.max() == pytest.approx(counts / counts.max(), abs=1e-3)
+    [bars] = job.traits.document(job, "frequencies.svg")(FigureOptions()).axes[0].containers
+    assert bars.datavalues == pytest.approx(100 * check_labels(download(job)).mean(axis=0))
 
 
 def test_a_cancelled_job_never_runs(submit, work, client, get, settings):

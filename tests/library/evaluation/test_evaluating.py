@@ -155,7 +155,11 @@ def test_reproducing_sets_our_figures_beside_the_published(capsys, tmp_path):
     assert published.split()[:3] == ["report", "1.885", "0.195"]
     for name in ("Arts.mat", "Health.mat"):
         (tmp_path / name).symlink_to(needs.reference_data(f"yahoo/{name}"))
-    assert "0.7934 [0.7934]" in printed(capsys, "reproduce", "mlcie", "--data", tmp_path)
+    output = printed(capsys, "reproduce", "mlcie", "--data", tmp_path, "--out", tmp_path / "out")
+    assert "0.7934 [0.7934]" in output
+    figure = tmp_path / "out/mlcie_figure_2.svg"
+    assert str(figure) in output
+    assert figure.read_text().count(">Rank-SVM (") == 5
 
 
 def test_a_missing_category_is_filled_with_the_commonest():

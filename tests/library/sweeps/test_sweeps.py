@@ -1,9 +1,7 @@
 import io
 import zipfile
 from itertools import product
-from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -74,11 +72,9 @@ def test_results_are_tidy_and_the_plot_follows_them(tmp_path):
     assert results[results["set"] == last["set"]]["mean"].tolist() == pytest.approx(expected)
 
     means = results[results["measure"] == "hamming_loss"].groupby("n_relevant")["mean"].mean()
-    dots = ElementTree.fromstring(member(path, "plot.svg")).findall("{*}circle")
-    x, y = np.array([[dot.get("cx"), dot.get("cy")] for dot in dots], float).T
-    assert (np.corrcoef(x, means.index)[0, 1], np.corrcoef(y, means)[0, 1]) == pytest.approx(
-        (1, -1), abs=1e-4
-    )
+    [line] = mldatagen.plots.curves(path).axes[0].lines
+    assert line.get_xydata() == pytest.approx(means.reset_index().to_numpy())
+    assert "Hamming loss" in member(path, "plot.svg")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,117 @@
+import zipfile
+from functools import partial
+
+import pandas
+import pytest
+
+import mldatagen
+from mldatagen import plots
+from mldatagen.plots.curve_plot import draw_curves
+from mldatagen.plots.files import render
+from mldatagen.plots.panels import FigureOptions
+from tests.archives import member
+from tests.library.plots.looking import check_legible, lines_of
+from tests.processes import ROOT
+
+pytestmark = pytest.mark.slow
+SMALL = {
+    "n_relevant": 2,
+    "n_labels": 3,
+    "n_samples": 40,
+    "protocol": "2-fold",
+    "seed": 1,
+    "threads": 1,
+}
+
+
+def scores_in(path, measure):
+    with zipfile.ZipFile(path) as archive:
+        return pandas.read_csv(archive.open("results.csv")).query("measure == @measure")
+
+
+def stored_curves(values, against="n_samples", names=(["prior", False, ["noise", 0.0]],)):
+    points = [[[x, 0.5, 0.1] for x in values] for _ in names]
+    return {"against": against, "names": names, "points": {"recall": points, "coverage": points}}
+
+
+def test_no_curve_is_lost_and_each_is_its_scores(tmp_path):
+    titles = {"prior": "Prior", "brknn": "BRkNN", "mlknn": "ML-kNN", "kelm": "KELM"}
+    lists = {"n_relevant": [2, 3, 20], "repetitions": 2, "learners": list(titles)}
+    path = mldatagen.sweep(tmp_path, ["hyperspheres", "hypercubes"], **SMALL | lists)
+    check_legible(figure := plots.curves(path, "recall"))
+    lines, scores = lines_of(figure), scores_in(path, "recall")
+    assert len(lines) == 16
+    for (strategy, learner, noise), rows in scores.groupby(["strategy", "learner", "train_noise"]):
+        panel = f"{strategy.title()} · {f'Noise {noise}' if noise else 'No noise'}"
+        line = lines[panel, titles[learner]]
+        assert list(line.get_xdata()) == [2, 3, 20]
+        assert line.get_ydata() == pytest.approx(rows.groupby("n_relevant")["mean"].mean())
+    assert {(axes.get_xscale(), axes.get_ylim()) for axes in figure.axes} == {
+        ("linear", figure.axes[0].get_ylim())
+    }
+
+
+@pytest.mark.parametrize(
+    ("changes", "count"),
+    [
+        ({"learners": ["mlknn:k=1;3;5,smoothing=0.5;1", "prior"], "noise": 0}, 3),
+        ({"learners": ["mlknn:scale=yes;no", "brknn:distance=cosine;manhattan"]}, 6),
+        ({"learners": {"=_mine": "prior"}, "noise": [0.1, 0.6], "truth": True}, 3),
+        (
+            {"learners": "prior", "n_labels": range(2, 13), "n_relevant": range(1, 12), "noise": 0},
+            11,
+        ),
+        ({"learners": "prior", "sampling": ["paper", "uniform"], "truth": True}, 4),
+    ],
+)
+def test_the_zips_plot_is_the_one_drawn_from_its_table(tmp_path, changes, count):
+    path = mldatagen.sweep(tmp_path, "hypercubes", measure="hamming_loss", **SMALL | changes)
+    check_legible(figure := plots.curves(path))
+    assert sum(len(axes.lines) for axes in figure.axes) == count
+    drawn = render(lambda _: plots.curves(path), FigureOptions(), ["svg"])["svg"]
+    assert drawn.decode() == member(path, "plot.svg")
+
+
+def test_another_parameter_can_be_the_axis(tmp_path):
+    lists = {"learners": "brknn:k=1;3;5", "n_relevant": [2, 4], "noise": 0}
+    path = mldatagen.sweep(tmp_path, "hypercubes", **SMALL | lists)
+    titles = [title for _, title in lines_of(plots.curves(path, against="n_relevant"))]
+    assert titles == ["BRkNN (k=1)", "BRkNN (k=3)", "BRkNN (k=5)"]
+    with pytest.raises(mldatagen.InputError, match=r"n_relevant, learner\.k, noise"):
+        plots.curves(path, against="k")
+
+
+def test_a_zip_without_scores_is_refused(tmp_path):
+    path = mldatagen.sweep(tmp_path, "hypercubes", n_relevant=2, n_labels=2, n_samples=9)
+    with pytest.raises(mldatagen.InputError, match="not the zip of a sweep with learners"):
+        plots.curves(path)
+
+
+@pytest.mark.parametrize(
+    ("values", "scale"),
+    [
+        ([1000, 1001, 1002, 50_000], "linear"),
+        (range(100_000, 900_001, 20_000), "linear"),
+        ([10, 20, 10**8], "log"),
+        ([7], "linear"),
+    ],
+)
+def test_ticks_never_overlap(values, scale):
+    check_legible(figure := draw_curves(stored_curves(values), "recall", FigureOptions()))
+    [axes] = figure.axes
+    assert (list(axes.lines[0].get_xdata()), axes.get_xscale()) == (list(values), scale)
+
+
+def test_curves_stored_by_the_first_release_lose_the_false_ceiling_and_admit_their_cut():
+    names = [["prior", False], ["ceiling", False]]
+    draw = partial(draw_curves, stored_curves([0.1, 0.7], "noise", names) | {"left_out": 2})
+    recall, coverage = (draw(measure, FigureOptions()) for measure in ("recall", "coverage"))
+    assert [list(line.get_xdata()) for line in recall.axes[0].lines] == [[0.1, 0.7]]
+    assert [list(line.get_xdata()) for line in coverage.axes[0].lines] == [[0.1, 0.7], [0.1]]
+    assert "Only the first ten curves are drawn." in check_legible(recall)
+
+
+def test_a_zip_of_the_first_release_is_drawn():
+    figure = plots.curves(path := ROOT / "tests/fixtures/release-1.0.0/sweep.zip", "recall")
+    means = scores_in(path, "recall").query("train_noise == 0").groupby("n_relevant")["mean"].mean()
+    assert lines_of(figure)["Prior", "No noise"].get_ydata() == pytest.approx(means)
