@@ -108,7 +108,7 @@ def draw_radar(table: Table, options: FigureOptions) -> "Figure":
         [panel for panel, _ in contents],
         options,
         _DIAMETER,
-        Margins(_SIDE, _SIDE, above, above + 2),
+        Margins(_SIDE, _SIDE, above + 6, above + 2),
         projection="polar",
     )
     for axes, (_, lines) in zip(all_axes, contents, strict=True):
