@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +24,7 @@ def setting_field(field: Field) -> RawField:
     rule = field.rule
     if not isinstance(rule, Choice | Switch):
         return form_field(field, takes_list=True)
-    values = list(rule.titles) if isinstance(rule, Choice) else [True, False]
+    values: list[Any] = list(rule.titles) if isinstance(rule, Choice) else [True, False]
     language = current_language()
     choices = [
         ("" if value == field.default else as_typed(value), rule.show(value, language))

@@ -322,6 +322,7 @@ MESSAGES = {
     "estimator_not_found": translatable("“{value}” does not give an estimator: {cause}."),
     "splitter_failed": translatable("“{name}” could not be split: {cause}"),
     "needs_truth": translatable("There are no such scores. Evaluate with truth=True."),
+    "no_sweep_results": translatable("This is not the zip of a sweep with learners."),
     "too_few_to_rank": translatable("Ranking needs at least two learners and two data sets."),
     "not_a_protocol": translatable("“{value}” is not a protocol. Try 5x2, 10-fold or split."),
     "one_training_file": translatable("This can be given with only one data file."),
