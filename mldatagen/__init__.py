@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mldatagen.data.dataset import Dataset
     from mldatagen.evaluation.experiment import evaluate
+    from mldatagen.evaluation.feature_ranking import score_ranking
     from mldatagen.evaluation.results import Results
     from mldatagen.generation.generate import GeneratedData, generate
+    from mldatagen.generation.more_rows import batches
     from mldatagen.messages.problems import InputError
     from mldatagen.reading.loading import load
     from mldatagen.sweeps.running import sweep
@@ -19,10 +21,12 @@ __all__ = [
     "GeneratedData",
     "InputError",
     "Results",
+    "batches",
     "evaluate",
     "export",
     "generate",
     "load",
+    "score_ranking",
     "sweep",
 ]
 
@@ -33,6 +37,8 @@ _MODULES = {
     "GeneratedData": "generation.generate",
     "InputError": "messages.problems",
     "Results": "evaluation.results",
+    "batches": "generation.more_rows",
+    "score_ranking": "evaluation.feature_ranking",
     "evaluate": "evaluation.experiment",
     "export": "writing.export",
     "generate": "generation.generate",

@@ -17,7 +17,7 @@ from generator.pages.finding import own_jobs
 from mldatagen.data.file_names import LOG_FILE, MANIFEST_FILE
 from mldatagen.generation.from_files import without_defaults
 from mldatagen.generation.parameters import PARAMETER_FIELDS
-from mldatagen.generation.presets import PRESETS
+from mldatagen.generation.presets import PRESETS, STUDY_PRESETS
 from mldatagen.generation.shapes.rules import shown_min_radius
 from mldatagen.generation.shapes.strategy import target_rows
 from mldatagen.generation.strategies import STRATEGIES
@@ -29,6 +29,7 @@ from mldatagen.plots.scatter_plot import draw_scatter
 from mldatagen.reports.equivalents import command_line, python_call
 from mldatagen.support.types import Json
 from mldatagen.writing.log import log_text
+from mldatagen.writing.manifest import warnings_in
 from mldatagen.writing.output import EXPORT_FIELDS, read_request
 
 RECENT_JOBS = 15
@@ -56,6 +57,7 @@ def home(request: HttpRequest) -> HttpResponse:
             {**preset, "method": STRATEGIES[preset["strategy"]].title, "query": urlencode(preset)}
             for preset in PRESETS.values()
         ],
+        "studies": {title: form_query(preset) for title, preset in STUDY_PRESETS.items()},
         "recent_jobs": own_jobs(request)[:RECENT_JOBS],
     }
     return render(request, "generation/form.html", context)
@@ -97,6 +99,7 @@ def page_context(job: Job) -> Json:
     if job.has_result:
         targets = target_rows(job.parameters, job.result["statistics"][0], language)
         context |= {
+            "warnings": warnings_in(job.result, language),
             "model": strategy.describe(job.result, parameters, language),
             "targets": [
                 (title, language.localize(asked), value) for title, asked, value in targets

@@ -11,6 +11,7 @@ from generator.models import Job
 from mldatagen.data.dataset import Dataset
 from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.parameters import Parameters
+from mldatagen.inputs.fields import pick
 from mldatagen.messages.problems import Problems
 from mldatagen.writing.estimates import bytes_to_write, seconds_to_write, values_written
 from mldatagen.writing.export import as_exported, write_archive
@@ -68,7 +69,7 @@ def run(job: Job, context: JobContext) -> JobOutcome:
             progress=context.progress,
             language=current_language(),
         )
-    return JobOutcome({"statistics": manifest["statistics"], **blueprint.model.preview()})
+    return JobOutcome(pick(manifest, ("statistics", "warnings")) | blueprint.model.preview())
 
 
 def load(job: Job, threads: int) -> Dataset:

@@ -23,8 +23,8 @@ from mldatagen.messages.problems import InputError, Problems
 from mldatagen.support.types import Json
 
 
-def _localize(english_number: str) -> str:
-    return current_language().localize(english_number)
+def _shown_default(field: Field) -> str:
+    return "" if field.default is None else field.rule.show(field.default, current_language())
 
 
 class RawField(forms.Field):
@@ -79,8 +79,7 @@ def form_field(field: Field, *, takes_list: bool = False) -> RawField:
             blank = [("", prompt)] if field.default is None else []
             widget, initial = Menu(choices=[*blank, *choices]), field.default
     else:
-        default = "" if field.default is None else as_typed(field.default)
-        attributes = {"placeholder": lazy(_localize, str)(default)}
+        attributes = {"placeholder": lazy(_shown_default, str)(field)}
         if not takes_list:  # A phone's number pad has no ";".
             attributes["inputmode"] = {Count: "numeric", Seed: "numeric", Number: "decimal"}.get(
                 type(rule), "text"

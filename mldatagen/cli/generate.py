@@ -8,7 +8,9 @@ from mldatagen.cli.progress_bar import progress_bar
 from mldatagen.generation.from_files import expand_files
 from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs.fields import omit, pick
-from mldatagen.writing.export import export
+from mldatagen.inputs.threads import thread_count
+from mldatagen.writing.export import write_zip
+from mldatagen.writing.manifest import warnings_in
 from mldatagen.writing.output import EXPORT_FIELDS, read_request
 
 EXAMPLES = """\
@@ -42,15 +44,13 @@ def run(options: argparse.Namespace) -> None:
         given["like"] = load(options.like, xml=options.xml)
     given = expand_files(given, EXPORT_FIELDS)
     parameters, output = read_request(given)
+    threads = thread_count(options.threads)
     with progress_bar("rows") as progress:
-        path = export(
-            options.out,
-            force=options.force,
-            threads=options.threads,
-            progress=progress,
-            **parameters.as_json(),
-            **output.as_json(),
+        path, manifest = write_zip(
+            options.out, parameters, output, options.force, threads, progress
         )
+    for warning in warnings_in(manifest):
+        print(f"Warning: {warning}", file=sys.stderr)
     if "seed" not in given:
         print(f"Seed: {parameters.seed}", file=sys.stderr)
     print(path)

@@ -2,16 +2,18 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mldatagen.data import conversion
 from mldatagen.data.statistics import Statistics, describe_labels
 from mldatagen.inputs.rules import Count, Number
 from mldatagen.messages.language import translatable
 from mldatagen.messages.problems import Problem, input_error, on_field
-from mldatagen.support.types import Features, Json, Labels
+from mldatagen.support.types import Booleans, Features, Json, Labels
 
 if TYPE_CHECKING:
     import pandas
@@ -52,6 +54,8 @@ class Dataset:
         The decisions that the file's reader made, which the user should know about.
     layout : dict, optional
         How the file was read, such as its separator and the columns that were left out.
+    structure : dict, optional
+        For generated data, also from a zip: arrays that are attributes too, as in `GeneratedData`.
 
     Examples
     --------
@@ -71,6 +75,7 @@ class Dataset:
     n_train: int | None = None
     notes: list[Problem] = field(default_factory=list)
     layout: Json = field(default_factory=dict)
+    structure: dict[str, NDArray[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         X: Any = self.X
@@ -119,6 +124,64 @@ class Dataset:
         if self.n_train is not None:
             with on_field("n_train"):
                 vars(self)["n_train"] = Count(1, n_rows - 1).read(self.n_train)
+
+    if not TYPE_CHECKING:  # A type checker would otherwise accept any misspelt attribute.
+
+        def __getattr__(self, name: str) -> NDArray[Any]:
+            if name not in (structure := vars(self).get("structure", {})):
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            return structure[name]
+
+    def __dir__(self) -> list[str]:
+        return list({*super().__dir__(), *self.structure})
+
+    @property
+    def feature_kinds(self) -> NDArray[np.str_] | None:
+        """For each column, "relevant", "irrelevant" or "redundant". None for real data."""
+        return self.structure.get("feature_kinds")
+
+    @cached_property
+    def label_features(self) -> Booleans | None:
+        """(n_labels, n_features): the columns that decide each label. None for real data."""
+        if self.feature_kinds is None:
+            return None
+        if "label_columns" not in self.structure:
+            return np.tile(self.feature_kinds == "relevant", (self.Y.shape[1], 1))
+        decides = np.zeros((self.Y.shape[1], self.X.shape[1]), np.bool_)
+        np.put_along_axis(decides, self.structure["label_columns"], True, axis=1)
+        return decides
+
+    @property
+    def noise_model(self) -> str:
+        """How the noisy copies were made. Those of unknown origin are taken to be flips."""
+        return str(self.layout.get("parameters", {}).get("noise_model", "flip"))
+
+    def sample(self, n: int, *, seed: int | None = None) -> "Dataset":
+        """Draw fresh rows from the shapes that this data came from, as for a test set.
+
+        Parameters
+        ----------
+        n : int
+            The number of rows. Each is drawn on its own, and has the same noisy copies.
+        seed : int, optional
+            The same seed gives the same rows. By default one is drawn.
+
+        Returns
+        -------
+        GeneratedData
+
+        Examples
+        --------
+        >>> from mldatagen import generate
+        >>> data = generate("hypercubes", n_relevant=2, n_labels=3, n_samples=100)
+        >>> data.sample(5, seed=1).X.shape
+        (5, 2)
+        """
+        if "parameters" not in self.layout or not self.structure:
+            raise input_error("not_generated")
+        drawing = import_module("mldatagen.generation.more_rows")
+        fresh: Dataset = drawing.sample(self.layout["parameters"], n, seed)
+        return fresh
 
     def __len__(self) -> int:
         return len(self.Y)

@@ -22,10 +22,11 @@ class IterativeStratifier:
         self._weights, self._total_weight = np.array(weights), sum(weights)
         # The rows that each fold lacks of each label, times the total weight to stay an integer.
         self._deficits = np.zeros((len(weights), n_labels), np.int64)
+        self._unlabelled_deficits = np.zeros(len(weights), np.int64)
         self.sizes = np.zeros(len(weights), np.int64)
 
     def assign(self, labels: Booleans) -> Folds:
-        """Return the fold of each row. Each row must have a label."""
+        """Return the fold of each row."""
         # With equal label sets adjacent, assigning them in turn spreads the other labels evenly
         # too.
         order = np.lexsort(np.packbits(labels, axis=1).T)
@@ -37,13 +38,18 @@ class IterativeStratifier:
             rarest = np.where(remaining > 0, remaining, len(labels) + 1).argmin()
             rows = np.flatnonzero(by_label[rarest] & unassigned)
             counts = self._rows_per_fold(self._deficits[:, rarest], len(rows))
-            turns = np.concatenate([(np.arange(count) + 0.5) / max(count, 1) for count in counts])
-            assigned = np.arange(len(counts)).repeat(counts)[turns.argsort(kind="stable")]
+            assigned = _in_turns(counts)
             for fold in np.flatnonzero(counts):
                 received = np.count_nonzero(by_label.take(rows[assigned == fold], axis=1), axis=1)
                 self._deficits[fold] -= self._total_weight * received
                 remaining -= received
             folds[order[rows]], unassigned[rows] = assigned, False
+            self.sizes += counts
+        if n_unlabelled := int(np.count_nonzero(unassigned)):
+            self._unlabelled_deficits += self._weights * n_unlabelled
+            counts = self._rows_per_fold(self._unlabelled_deficits, n_unlabelled)
+            self._unlabelled_deficits -= self._total_weight * counts
+            folds[order[unassigned]] = _in_turns(counts)
             self.sizes += counts
         return folds
 
@@ -58,3 +64,9 @@ class IterativeStratifier:
             else:
                 counts[by_need[counts[by_need] > 0][-1]] -= 1
         return counts
+
+
+def _in_turns(counts: Integers) -> Integers:
+    """Each fold's number, as often as `counts` says, spread evenly."""
+    turns = np.concatenate([(np.arange(count) + 0.5) / max(count, 1) for count in counts])
+    return np.arange(len(counts)).repeat(counts)[turns.argsort(kind="stable")]

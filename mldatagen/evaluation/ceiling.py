@@ -5,6 +5,8 @@ knowledge only for some measures: with sparse labels and much noise, predicting 
 the clean ones gives a higher recall and F-measure, for example.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mldatagen.evaluation.measures import prediction_measures, ranking_measures
@@ -21,13 +23,21 @@ _BY_LIKELIEST_ORDER = ("average_precision", "coverage", "one_error", "ranking_lo
 BOUNDED_MEASURES = (*_BY_LIKELIEST_VALUE, *_BY_LIKELIEST_ORDER)
 
 
-def bounded_measures(noise: float) -> tuple[str, ...]:
+# Under boundary noise, a label near the surface is likelier wrong than right, so nothing is
+# bounded.
+_BY_NOISE_MODEL = {
+    **dict.fromkeys(("flip", "missing", "extra"), BOUNDED_MEASURES),
+    "swap": _BY_LIKELIEST_VALUE,
+}
+
+
+def bounded_measures(noise: float, noise_model: str = "flip") -> tuple[str, ...]:
     """The measures on which no learner can beat the ceiling in expectation."""
-    return BOUNDED_MEASURES if 0 < noise <= 0.5 else ()
+    return _BY_NOISE_MODEL.get(noise_model, ()) if 0 < noise <= 0.5 else ()
 
 
-def ceiling_measures(noisy: Booleans, clean: Booleans, noise: float) -> dict[str, float]:
+def ceiling_measures(noisy: Booleans, clean: Booleans, names: Sequence[str]) -> dict[str, float]:
     # Tied scores would count against it, and any order among equal labels is as good as another.
     scores = clean + np.linspace(0.5, 0, clean.shape[1])
     measured = prediction_measures(noisy, clean) | ranking_measures(noisy, scores)
-    return pick(measured, bounded_measures(noise))
+    return pick(measured, names)

@@ -134,7 +134,7 @@ def _scores_on(
         measured |= {
             (each.key, noise, level): [] for each in plan.learners for level in test_levels
         }
-        if plan.truth and bounded_measures(noise):
+        if plan.truth and bounded_measures(noise, data.noise_model):
             measured[CEILING, noise, noise] = []
     done, total = 0, len(protocol) * len(measured)
     for train, test in protocol.splits(data, plan.seed):
@@ -197,5 +197,5 @@ def _run_split(
             )
             yield from measure(other.key, copy, *fitted)
     for noise, noisy in zip(levels, Y_test, strict=True):
-        if plan.truth and bounded_measures(noise):
-            yield (CEILING, noise, noise), ceiling_measures(noisy, Y_test[0], noise)
+        if plan.truth and (names := bounded_measures(noise, data.noise_model)):
+            yield (CEILING, noise, noise), ceiling_measures(noisy, Y_test[0], names)

@@ -1,20 +1,40 @@
 """A data set before its rows exist. Any block of rows can be computed from it, on any thread."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from mldatagen.data.statistics import Statistics
 from mldatagen.generation.blocks import Block, cut_into_blocks
+from mldatagen.generation.degeneracy import mostly_false_labels
 from mldatagen.generation.features import FeatureColumns
 from mldatagen.generation.noise import LabelNoise
 from mldatagen.generation.parameters import Parameters
 from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.generation.streams import Purpose, Streams
+from mldatagen.messages.problems import Problem
 from mldatagen.support.types import Progress
 
 
 class Blueprint:
-    def __init__(self, parameters: Parameters, progress: Progress | None = None) -> None:
-        """`progress` is called with no rows done, so that it can stop a long search for targets."""
-        self.parameters = parameters
-        self.model = STRATEGIES[parameters.strategy].build_model(parameters, progress)
-        self.columns = FeatureColumns(parameters)
-        self._noise = LabelNoise(parameters)
+    def __init__(
+        self,
+        parameters: Parameters,
+        progress: Progress | None = None,
+        sample_seed: int | None = None,
+    ) -> None:
+        """With `sample_seed`, its rows are not the data set's but fresh ones from the same model.
+
+        `progress` is also called while the model is built, so that it can stop a long search.
+        """
+        self.parameters, streams = parameters, Streams(parameters.seed)
+        self.model = model = STRATEGIES[parameters.strategy].build_model(parameters, progress)
+        if sample_seed is not None:
+            streams = streams.branch(Purpose.SAMPLE, sample_seed)
+            self.model = model.independent(streams)
+        self._columns = FeatureColumns(parameters, model, streams)
+        self._noise = LabelNoise(parameters, model, streams)
 
     def block_rows(self, rows: range | None = None) -> list[range]:
         """The given rows, or all of them, cut into blocks."""
@@ -22,5 +42,15 @@ class Blueprint:
 
     def block(self, rows: range) -> Block:
         relevant, labels = self.model.draw(rows)
-        copies = {0.0: labels, **self._noise.noisy_copies(rows, labels)}
-        return Block(self.columns.complete(rows, relevant).T, copies)
+        copies = {0.0: labels, **self._noise.noisy_copies(rows, relevant, labels)}
+        return Block(self._columns.complete(rows, relevant).T, copies)
+
+    def structure(self) -> dict[str, NDArray[Any]]:
+        """The arrays from which the labels follow, as the manifest holds them."""
+        return self.model.structure() | self._columns.structure(self.model.label_features())
+
+    def warnings(self, statistics: Sequence[Statistics]) -> list[Problem]:
+        """The ways in which the data is degenerate, given the statistics of each copy."""
+        clean, *noisy = statistics
+        flipped = noisy if self.parameters.noise_model == "flip" else []
+        return self.model.warnings(clean) + mostly_false_labels(clean, flipped)

@@ -1,24 +1,67 @@
 """The irrelevant and the redundant features."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mldatagen.data.truth import kinds_in_order
+from mldatagen.generation.columns import column_order, relevant_columns
 from mldatagen.generation.grid import UNIT, Coordinates
 from mldatagen.generation.parameters import Parameters
-from mldatagen.generation.strategies.hypercubes import sample_cube
-from mldatagen.generation.streams import Purpose, Stream
-from mldatagen.support.types import Integers
+from mldatagen.generation.shapes.geometry import sample_cube
+from mldatagen.generation.strategy import Model
+from mldatagen.generation.streams import Purpose, Stream, Streams, with_chance
+from mldatagen.support.types import Integers, Json
 
 
 class FeatureColumns:
-    def __init__(self, parameters: Parameters) -> None:
-        self._n_irrelevant = parameters.n_irrelevant
-        self._irrelevant_stream = Stream(parameters.seed, Purpose.IRRELEVANT)
-        self.redundant_sources = _choose_sources(parameters)
+    def __init__(self, parameters: Parameters, model: Model, streams: Streams) -> None:
+        self._parameters, self._streams = parameters, streams
+        self._sources, self._order = _choose_sources(parameters), column_order(parameters)
+        self._decoys = self._donors = None
+        if parameters.irrelevant_model == "decoy" and parameters.n_irrelevant:
+            self._decoys = model.independent(streams.branch(Purpose.DECOYS))
+        if parameters.redundant_noise and parameters.n_redundant:
+            self._donors = model.independent(streams.branch(Purpose.COPY_DONORS))
 
     def complete(self, rows: range, relevant: Coordinates) -> Coordinates:
         """All the features of these rows, (n_features, len(rows)), from the relevant ones."""
-        irrelevant = sample_cube(self._irrelevant_stream, rows, self._n_irrelevant, UNIT + 0.5)
-        return np.concatenate([relevant, irrelevant, relevant[self.redundant_sources]])
+        features = np.concatenate([relevant, self._irrelevant(rows), self._copies(rows, relevant)])
+        return features[self._order] if self._parameters.shuffle_columns else features
+
+    def _irrelevant(self, rows: range) -> Coordinates:
+        count = self._parameters.n_irrelevant
+        if self._decoys:
+            return self._of_other_rows(self._decoys, rows, np.arange(count))
+        return sample_cube(self._streams.of(Purpose.IRRELEVANT), rows, count, UNIT + 0.5)
+
+    def _copies(self, rows: range, relevant: Coordinates) -> Coordinates:
+        if not self._donors:
+            return relevant[self._sources]
+        draws = self._streams.of(Purpose.COPY_NOISE).rows(rows, len(self._sources))
+        is_replaced = with_chance(draws, self._parameters.redundant_noise).T
+        others = self._of_other_rows(self._donors, rows, self._sources)
+        return np.where(is_replaced, others, relevant[self._sources])
+
+    def _of_other_rows(self, model: Model, rows: range, features: Integers) -> Coordinates:
+        """These relevant features. Each group of `n_relevant` of them comes from one other row."""
+        n_relevant = self._parameters.n_relevant
+        groups = np.arange(len(features)) // n_relevant
+        n_groups = int(groups[-1]) + 1
+        points = model.points(range(rows.start * n_groups, rows.stop * n_groups))
+        return points.reshape(n_relevant, len(rows), n_groups)[features % n_relevant, :, groups]
+
+    def structure(self, label_features: Integers | None) -> dict[str, NDArray[Any]]:
+        """What the manifest says of the columns, beyond what the parameters imply."""
+        parameters, relevant = self._parameters, relevant_columns(self._parameters)
+        copies = self._order - (parameters.n_relevant + parameters.n_irrelevant)
+        arrays: Json = {"redundant_sources": relevant[self._sources[copies[copies >= 0]]]}
+        if parameters.shuffle_columns:
+            arrays["feature_kinds"] = kinds_in_order(vars(parameters))[self._order]
+        if label_features is not None:
+            arrays["label_columns"] = relevant[label_features]
+        return arrays
 
 
 def _choose_sources(parameters: Parameters) -> Integers:

@@ -1,12 +1,12 @@
 """`generate`: a data set as arrays in memory."""
 
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mldatagen.data.dataset import Dataset
+from mldatagen.data.truth import kinds_in_order
 from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.from_files import expand_files
 from mldatagen.generation.parameters import (
@@ -17,7 +17,6 @@ from mldatagen.generation.parameters import (
 )
 from mldatagen.inputs.threads import thread_count
 from mldatagen.support.threads import map_in_order
-from mldatagen.support.types import Integers
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,24 +31,15 @@ class GeneratedData(Dataset):
     radii, balance : arrays of shape (n_labels,)
         Each shape's radius or half-edge, and the number of points drawn inside it.
     redundant_sources : array of shape (n_redundant,)
-        The relevant column that each redundant one copies.
+        The column that each redundant one copies, in the order in which they stand.
+    feature_kinds, label_features : arrays
+        The kind of each column, and the columns that decide each label.
     """
 
     parameters: Parameters
-    redundant_sources: Integers
-    structure: dict[str, NDArray[Any]]  # The strategy's arrays, which are also attributes.
 
     def __post_init__(self) -> None:
         """Generated arrays are valid already, and checking them would slow generation down."""
-
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        structure: dict[str, NDArray[Any]] = vars(self).get("structure", {})
-        if name not in structure:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        return structure[name]
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self.structure]
 
     @property
     def seed(self) -> int:
@@ -82,6 +72,16 @@ def generate(
     cardinality, mean_ir : float, optional
         Targets. A solver then chooses the shapes.
     sampling : {"paper", "uniform"}, default "paper"
+    irrelevant_model : {"uniform", "decoy"}, default "uniform"
+        Decoys are the relevant features of other rows.
+    redundant_noise : float, default 0
+        The chance that a redundant cell holds its source's value from another row.
+    shuffle_columns : bool, default False
+    features_per_label : int, optional
+        Each label's shape then lives in this many of the relevant features.
+    unlabelled : float, default 0
+        The share of rows outside every shape.
+    noise_model : {"flip", "missing", "extra", "swap", "boundary"}, default "flip"
     name : str, default "CD_Teste"
     seed : int, optional
         By default one is drawn, and reported as `seed` on the result.
@@ -111,21 +111,24 @@ def generate(
     return generate_arrays(Blueprint(read_parameters(given)), thread_count(threads))
 
 
-def generate_arrays(blueprint: Blueprint, threads: int) -> GeneratedData:
+def generate_arrays(blueprint: Blueprint, threads: int, part: range | None = None) -> GeneratedData:
     parameters = blueprint.parameters
-    features = np.empty((parameters.n_samples, parameters.n_features))
+    wanted = part or range(parameters.n_samples)
+    features = np.empty((len(wanted), parameters.n_features))
     labels = {
-        level: np.empty((parameters.n_samples, parameters.n_labels), np.int32)
-        for level in parameters.levels
+        level: np.empty((len(wanted), parameters.n_labels), np.int32) for level in parameters.levels
     }
 
     def fill(rows: range) -> None:
-        block, target = blueprint.block(rows), slice(rows.start, rows.stop)
+        block, target = (
+            blueprint.block(rows),
+            slice(rows.start - wanted.start, rows.stop - wanted.start),
+        )
         block.values(out=features[target])
         for level, copy in block.labels.items():
             labels[level][target] = copy.view(np.uint8)
 
-    list(map_in_order(fill, blueprint.block_rows(), threads))
+    list(map_in_order(fill, blueprint.block_rows(wanted), threads))
     return GeneratedData(
         name=parameters.name,
         parameters=parameters,
@@ -134,6 +137,6 @@ def generate_arrays(blueprint: Blueprint, threads: int) -> GeneratedData:
         X=features,
         Y=labels.pop(0.0),
         noisy=labels,
-        structure=blueprint.model.structure(),
-        redundant_sources=blueprint.columns.redundant_sources,
+        layout={"parameters": parameters.as_json()},
+        structure={"feature_kinds": kinds_in_order(vars(parameters))} | blueprint.structure(),
     )

@@ -7,19 +7,41 @@ from typing import TypedDict
 
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.file_names import DEFAULT_NAME
+from mldatagen.data.truth import feature_names
 from mldatagen.generation.grid import UNIT
 from mldatagen.generation.shapes.geometry import SAMPLINGS
 from mldatagen.generation.shapes.rules import MAX_RADIUS, RADIUS_BOUNDS, TARGETS
 from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs import typed_values as typed
-from mldatagen.inputs.fields import declare, fields_of, json_values, read_fields
-from mldatagen.inputs.rules import Choice, Count, Number, Rule, Seed, Share, Text, one_or_more
+from mldatagen.inputs.fields import declare, fields_of, json_values, omit, read_fields
+from mldatagen.inputs.rules import (
+    ALL,
+    Choice,
+    Count,
+    CountOrAll,
+    Number,
+    Rule,
+    Seed,
+    Share,
+    Switch,
+    Text,
+    one_or_more,
+)
 from mldatagen.messages.language import Language, translatable
 from mldatagen.messages.problems import Problems, input_error
 from mldatagen.support.types import Json
 
 MAX_NOISE_LEVELS = 20
 _MAX_FEATURES_OF_A_KIND = 1_000_000
+_FOR_STUDIES = {"advanced": True, "sweepable": True, "for_studies": True}
+
+NOISE_MODELS = {
+    "flip": translatable("Flip any label"),
+    "missing": translatable("Drop present labels"),
+    "extra": translatable("Add absent labels"),
+    "swap": translatable("Use another row's labels"),
+    "boundary": translatable("Flip labels near the surface"),
+}
 
 
 class NoiseLevels(Rule):
@@ -137,7 +159,7 @@ class Parameters:
         sweepable=True,
     )
     cardinality: float | None = declare(
-        Number(minimum=1),
+        Number(),
         translatable("Target Cardinality"),
         translatable("The mean number of labels in a row. A solver then sets the radii."),
         advanced=True,
@@ -152,6 +174,62 @@ class Parameters:
         sweepable=True,
         replaces=RADIUS_BOUNDS,
     )
+    irrelevant_model: str = declare(
+        Choice({"uniform": translatable("Uniform"), "decoy": translatable("Decoys")}),
+        translatable("Kind of Irrelevant Features"),
+        translatable(
+            "Decoys are the relevant features of other rows. Only labels tell them apart."
+        ),
+        default="uniform",
+        **_FOR_STUDIES,
+    )
+    redundant_noise: float = declare(
+        Share(),
+        translatable("Noise in Redundant Features"),
+        translatable("The chance that a copy holds the value of another row."),
+        default=0.0,
+        **_FOR_STUDIES,
+    )
+    features_per_label: int | str = declare(
+        CountOrAll(1, _MAX_FEATURES_OF_A_KIND),
+        translatable("Features per Label"),
+        translatable("How many of the relevant features decide each label."),
+        default=ALL,
+        **_FOR_STUDIES,
+    )
+    unlabelled: float = declare(
+        Share(0, 0.99),
+        translatable("Unlabelled Examples"),
+        translatable("The share of rows that are drawn outside every shape."),
+        default=0.0,
+        **_FOR_STUDIES,
+    )
+    noise_model: str = declare(
+        Choice(NOISE_MODELS),
+        translatable("Kind of Noise"),
+        translatable("How the noisy copies differ from the clean labels."),
+        default="flip",
+        **_FOR_STUDIES,
+    )
+    shuffle_columns: bool = declare(
+        Switch(),
+        translatable("Shuffle the Columns"),
+        translatable("Neither a feature's place nor its name then gives its kind away."),
+        default=False,
+        **_FOR_STUDIES,
+    )
+
+    @property
+    def n_unlabelled(self) -> int:
+        return round(self.n_samples * self.unlabelled)
+
+    @property
+    def n_labelled(self) -> int:
+        return self.n_samples - self.n_unlabelled
+
+    @property
+    def shape_dimensions(self) -> int:
+        return self.n_relevant if self.features_per_label == ALL else int(self.features_per_label)
 
     @property
     def n_features(self) -> int:
@@ -177,12 +255,7 @@ class Parameters:
 
     @property
     def feature_names(self) -> list[str]:
-        prefixes = (
-            [""] * self.n_relevant
-            + ["irrelevant_"] * self.n_irrelevant
-            + ["redundant_"] * self.n_redundant
-        )
-        return [f"{prefix}att{number}" for number, prefix in enumerate(prefixes, 1)]
+        return feature_names(vars(self))
 
     @property
     def label_names(self) -> list[str]:
@@ -194,8 +267,13 @@ class Parameters:
         return f"{prefix}_{self.n_relevant}_{self.n_irrelevant}_{self.n_redundant}.zip"
 
     def as_json(self) -> Json:
-        """Keywords that give the same data again."""
-        return json_values(vars(self))
+        """Keywords that give the same data again. Unused options for studies are left out."""
+        unused = [
+            name
+            for name, field in PARAMETER_FIELDS.items()
+            if field.for_studies and getattr(self, name) == field.default
+        ]
+        return json_values(omit(vars(self), unused))
 
 
 class ParameterKeywords(TypedDict, total=False):
@@ -214,6 +292,12 @@ class ParameterKeywords(TypedDict, total=False):
     sampling: str
     cardinality: float | None
     mean_ir: float | None
+    irrelevant_model: str
+    redundant_noise: float
+    features_per_label: int | str | None
+    unlabelled: float
+    noise_model: str
+    shuffle_columns: bool
     like: Dataset | str | os.PathLike[str]
     from_: str | os.PathLike[str]
 

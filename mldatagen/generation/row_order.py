@@ -52,3 +52,13 @@ class RowOrder:
         later = np.flatnonzero(positions >= self._ends.take(source_shapes))
         source_shapes[later] = self._ends.searchsorted(positions[later], side="right")
         return source_shapes
+
+
+class IndependentOrder:
+    """Each row's shape is drawn on its own, in proportion to `balance`. There is no last row."""
+
+    def __init__(self, stream: Stream, balance: Integers) -> None:
+        self._stream, self._ends = stream, np.cumsum(balance) / int(balance.sum()) * 2.0**32
+
+    def source_shapes(self, rows: range) -> Integers:
+        return self._ends.searchsorted(self._stream.rows(rows, 1).ravel(), side="right")

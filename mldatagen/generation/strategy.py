@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
+from mldatagen.data.statistics import Statistics
 from mldatagen.generation.grid import Coordinates
+from mldatagen.generation.streams import Streams
 from mldatagen.messages.language import Language
-from mldatagen.messages.problems import Problems
-from mldatagen.support.types import Booleans, Json, Progress, Rows
+from mldatagen.messages.problems import Problem, Problems, input_error
+from mldatagen.support.types import Booleans, Floats, Integers, Json, Progress, Rows
 
 if TYPE_CHECKING:
     from mldatagen.generation.parameters import Parameters
@@ -25,6 +27,26 @@ class Model(ABC):
 
         A row must not depend on which other rows are drawn with it, or on the thread.
         """
+
+    def points(self, rows: range) -> Coordinates:
+        """The relevant features alone."""
+        return self.draw(rows)[0]
+
+    def independent(self, streams: Streams) -> "Model":
+        """The same model, whose rows are endless, drawn one by one, and from these streams."""
+        raise input_error("not_for_this_method")
+
+    def surface_gaps(self, points: Coordinates) -> Floats:
+        """(n_points, n_labels): how far each point is from where each label changes; never 0."""
+        raise input_error("not_for_this_method", "noise_model")
+
+    def label_features(self) -> Integers | None:
+        """(n_labels, k): the relevant features that decide each label, or None if all do."""
+        return None
+
+    def warnings(self, clean: Statistics) -> list[Problem]:
+        """The ways in which its data is degenerate."""
+        return []
 
     @abstractmethod
     def structure(self) -> dict[str, NDArray[Any]]:

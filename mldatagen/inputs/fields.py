@@ -24,6 +24,7 @@ class Field:
     required: bool = False
     flag: str = ""  # By default, the name with dashes.
     advanced: bool = False  # The form shows it under "More options".
+    for_studies: bool = False  # It goes beyond the report, whose method is its default.
     sweepable: bool = False  # A sweep takes a list of values for it.
     replaces: tuple[str, ...] = ()  # A manifest's values for these are dropped if this is given.
 

@@ -56,6 +56,20 @@ class Count(Rule):
         return language.localize(f"{value:,}")
 
 
+ALL = "all"
+
+
+class CountOrAll(Count):
+    def read(self, value: object) -> Any:
+        return ALL if str(value).strip().lower() in (ALL, "todos") else super().read(value)
+
+    def schema(self) -> Json:
+        return {"oneOf": [super().schema(), {"const": ALL}]}
+
+    def show(self, value: Any, language: Language) -> str:
+        return language.translate("All") if value == ALL else super().show(value, language)
+
+
 @dataclass(frozen=True)
 class Seed(Count):
     minimum: int = 0

@@ -45,6 +45,41 @@ MESSAGES = {
     "too_large_for_targets": translatable(
         "Targets allow up to {labels} labels, and up to {coordinates} labels × relevant features."
     ),
+    "too_few_labelled": translatable(
+        "Must be at least {bound}, so that each label gets one of the rows that are not unlabelled."
+    ),
+    "more_than_relevant": translatable("Must be at most {bound}, the number of relevant features."),
+    "features_unused": translatable(
+        "The labels could then use only {most} of the relevant features. Give at least {least} "
+        "here, or ask for {most} relevant features and make the others irrelevant."
+    ),
+    "subspaces_with_target": translatable(
+        "This cannot be combined with a target, because the solver places every shape in all the "
+        "relevant features."
+    ),
+    "no_room_for_unlabelled": translatable(
+        "The shapes leave almost no room for rows outside them. Use more relevant features, fewer "
+        "labels or a smaller maximum radius."
+    ),
+    "not_for_this_method": translatable("This method does not offer that option."),
+    "not_generated": translatable(
+        "This needs generated data with all its columns, as the truth about other data is unknown."
+    ),
+    "one_score_per_feature": translatable(
+        "Give {expected} numbers, one for each feature, with no NaN."
+    ),
+    "hardly_multi_label": translatable(
+        "Almost no row has two labels, so this is single-label data: set a target (cardinality), "
+        "or let fewer features decide each label (features_per_label)."
+    ),
+    "mostly_zeros": translatable(
+        "About {percent}% of the relevant values are exactly zero, which uniform sampling "
+        "(sampling=uniform) avoids."
+    ),
+    "mostly_false_labels": translatable(
+        "With noise {noise}, the rows have more false labels than true ones: lower the noise, or "
+        "use other rows' labels as the noise (noise_model=swap)."
+    ),
     "cardinality_out_of_reach": translatable(
         "Out of reach. With these sizes, the cardinality can be from {least} to {most}."
     ),

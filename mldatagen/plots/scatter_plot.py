@@ -47,7 +47,10 @@ def scatter(data: Dataset) -> "Figure":
     >>> len(scatter(data).axes[0].patches)
     3
     """
-    preview = Blueprint(data.parameters).model.preview() if isinstance(data, GeneratedData) else {}
+    preview = {}
+    is_sample = "sample_seed" in data.layout
+    if isinstance(data, GeneratedData) and len(data) == data.parameters.n_samples and not is_sample:
+        preview = Blueprint(data.parameters).model.preview()
     return draw_scatter(preview.get("sketch") or _sketch_without_shapes(data), FigureOptions())
 
 
@@ -65,7 +68,8 @@ def _sketch_without_shapes(data: Dataset) -> Json:
 
 def _feature_scale(sketch: Json, index: int, language: Language) -> Scale:
     if "radii" in sketch:
-        return Scale.rounded(f"att{index + 1}", -1.02, 1.02, language)
+        column = sketch.get("columns", [0, 1])[index]
+        return Scale.rounded(f"att{column + 1}", -1.02, 1.02, language)
     values: Floats = sketch["points"][index]
     known = values[np.isfinite(values)].tolist() or [0]
     margin = 0.04 * (max(known) - min(known)) or 0.04 * abs(known[0]) or 1
@@ -90,10 +94,10 @@ def draw_scatter(sketch: Json, options: FigureOptions) -> "Figure":
         y, last = owners + 1, max(len(names), int(owners.max()) + 1)
         y_scale = Scale.counting(language.translate("Label"), min(1, int(y.min())), last, language)
     keys = keys if len(names) <= len(COLOURS) else []  # Beyond that, colours repeat.
-    if not is_named.all():
-        other = "radii" in sketch
-        title = language.translate("Other labels") if other else language.translate("No label")
-        keys.append((title, _OTHER_COLOUR))
+    if (owners >= len(names)).any():
+        keys.append((language.translate("Other labels"), _OTHER_COLOUR))
+    if (owners < 0).any():
+        keys.append((language.translate("No label"), _OTHER_COLOUR))
     legend = [(name, {"color": colour, "marker": "o", "linestyle": ""}) for name, colour in keys]
     x_scale = _feature_scale(sketch, 0, language)
     figure, [axes] = xy_panels([Panel(legend=legend)], options, x_scale, y_scale)

@@ -11,6 +11,7 @@ from typing import Any
 
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.file_names import MANIFEST_FILE
+from mldatagen.data.truth import structure_of
 from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.language import translatable
@@ -281,7 +282,8 @@ def _read_zip(contents: ZipContents, settings: ReadSettings) -> Dataset:
         noisy = {level: read(files, n_labels).Y for level, files in copies.items() if level}
         clean, parameters = read(copies[0], n_labels), manifest["parameters"]
         layout = clean.layout | {"parameters": parameters}
-        return replace(clean, name=parameters["name"], noisy=noisy, layout=layout)
+        truth = structure_of(manifest, clean.X.shape[1])
+        return replace(clean, name=parameters["name"], noisy=noisy, layout=layout, structure=truth)
     files, labels = contents.data_files(), settings.options.labels
     if labels is None and (xml := xml_for(files[0], contents.paths)):
         labels = names_in_xml(contents.source(xml))

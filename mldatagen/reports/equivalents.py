@@ -20,6 +20,9 @@ def command_line(parameters: Mapping[str, Any]) -> str:
     words = ["mldatagen", "generate", parameters["strategy"]]
     for name, values in _options(parameters).items():
         flag = flag_of(name, EXPORT_FIELDS[name])
+        if values is True:
+            words.append(flag)
+            continue
         for text in map(as_typed, values if isinstance(values, list) else [values]):
             words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return shlex.join(words)

@@ -26,8 +26,9 @@ _STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scum
 _SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std", "protocol")
 
 
-def achieved_statistics(manifest: Json) -> dict[str, float]:
-    return {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
+def achieved_statistics(manifest: Json) -> Json:
+    achieved = {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
+    return achieved | {"warnings": " ".join(each["code"] for each in manifest.get("warnings", ()))}
 
 
 def _swept_settings(plan: Plan | None) -> dict[str, list[Any]]:
@@ -64,11 +65,11 @@ class Summary:
                 prefixed = {LEARNER_PREFIX + key: value for key, value in own.items()}
                 self._learners[each.key] = each.key_without(own), prefixed
 
-    def add(self, data_set: SweepSet, statistics: dict[str, float], scores: list[Score]) -> None:
+    def add(self, data_set: SweepSet, statistics: Json, scores: list[Score]) -> None:
         parameters = data_set.parameters.as_json() | {"noise": as_typed(data_set.parameters.noise)}
         place = {"set": data_set.number, "repetition": data_set.repetition}
-        self.index.append(place | {"file": data_set.file_name} | parameters | statistics)
         swept, rows = {name: getattr(data_set.parameters, name) for name in self._sweep.swept}, []
+        self.index.append(place | {"file": data_set.file_name} | parameters | swept | statistics)
         for score in scores:
             learner, settings = self._learners.get(score.learner, (score.learner, {}))
             values = swept | settings

@@ -16,7 +16,7 @@ from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.folds import stratify
 from mldatagen.generation.from_files import expand_files
 from mldatagen.generation.generate import generate_arrays
-from mldatagen.generation.parameters import ParameterKeywords
+from mldatagen.generation.parameters import ParameterKeywords, Parameters
 from mldatagen.inputs.threads import thread_count
 from mldatagen.messages.language import ENGLISH, Language
 from mldatagen.support.atomic_write import atomic_write
@@ -73,13 +73,26 @@ def export(
     'Hipercubos_2_0_0.zip'
     """
     given = {"strategy": strategy, "formats": formats, "folds": folds, "test_size": test_size}
-    checked, output = read_request(expand_files({**given, **parameters}, EXPORT_FIELDS))
-    n_threads = thread_count(threads)
-    path = Path(directory).expanduser() / checked.archive_name
+    request = read_request(expand_files({**given, **parameters}, EXPORT_FIELDS))
+    return write_zip(directory, *request, force, thread_count(threads), progress)[0]
+
+
+def write_zip(
+    directory: str | os.PathLike[str],
+    parameters: Parameters,
+    output: Output,
+    force: bool,
+    threads: int,
+    progress: Progress | None,
+) -> tuple[Path, Json]:
+    """Return its path and its manifest."""
+    path = Path(directory).expanduser() / parameters.archive_name
     with atomic_write(path, replace=force) as file:
-        blueprint = Blueprint(checked, progress)
-        write_archive(file, path.parent, blueprint, output, threads=n_threads, progress=progress)
-    return path
+        blueprint = Blueprint(parameters, progress)
+        manifest = write_archive(
+            file, path.parent, blueprint, output, threads=threads, progress=progress
+        )
+    return path, manifest
 
 
 def write_archive(

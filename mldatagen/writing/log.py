@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from mldatagen.data.statistics import STATISTIC_TITLES, copy_title
+from mldatagen.data.truth import KINDS, feature_kinds_of, feature_names, listed_columns
 from mldatagen.generation.strategies import STRATEGIES
-from mldatagen.inputs.rules import Choice
+from mldatagen.inputs.rules import Choice, Switch
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language
 from mldatagen.support.types import Json
+from mldatagen.writing.manifest import warnings_in
 from mldatagen.writing.output import EXPORT_FIELDS
 
 
 def log_text(manifest: Json, language: Language) -> str:
     strategy = STRATEGIES[manifest["parameters"]["strategy"]]
     sections = {language.translate("Parameters"): list(_parameter_lines(manifest, language))}
+    if warnings := warnings_in(manifest, language):
+        sections[language.translate("Warnings")] = warnings
     sections |= strategy.log_sections(manifest, language)
     for statistics in manifest["statistics"]:
         title = f"{language.translate('Statistics')}: {copy_title(statistics['noise'], language)}"
@@ -28,12 +34,22 @@ def _parameter_lines(manifest: Json, language: Language) -> Iterator[str]:
     for name, value in (parameters | manifest["output"]).items():
         field = EXPORT_FIELDS[name]
         text = (
-            field.rule.show(value, language) if isinstance(field.rule, Choice) else as_typed(value)
+            field.rule.show(value, language)
+            if isinstance(field.rule, Choice | Switch)
+            else as_typed(value)
         )
         yield f"{language.translate(field.title)}: {text}"
-    first = parameters["n_relevant"] + parameters["n_irrelevant"] + 1
-    for column, source in enumerate(manifest["redundant_sources"], first):
-        yield f"redundant_att{column} = att{source + 1}"
+    kinds, names = feature_kinds_of(manifest), feature_names(parameters)
+    if parameters.get("shuffle_columns"):
+        for kind in KINDS[:2]:
+            title = language.translate(EXPORT_FIELDS[f"n_{kind}"].title)
+            yield f"{title}: ({listed_columns(np.flatnonzero(kinds == kind).tolist())})"
+    copies, sign = (
+        np.flatnonzero(kinds == "redundant"),
+        "~" if "redundant_noise" in parameters else "=",
+    )
+    for column, source in zip(copies, manifest["redundant_sources"], strict=True):
+        yield f"{names[column]} {sign} {names[source]}"
 
 
 def _statistics_lines(statistics: Json, language: Language) -> Iterator[str]:

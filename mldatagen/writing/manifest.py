@@ -8,20 +8,27 @@ import numpy as np
 from mldatagen.data.statistics import Statistics
 from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.decimal_text import decimal_rows
+from mldatagen.messages.language import ENGLISH, Language
+from mldatagen.messages.problems import Problem
 from mldatagen.reading.manifest import FORMAT_VERSION
 from mldatagen.support.types import Json
 from mldatagen.writing.output import Output
 
 
 def build_manifest(blueprint: Blueprint, output: Output, statistics: Sequence[Statistics]) -> Json:
+    warnings = list(map(vars, blueprint.warnings(statistics)))
     return {
         "format_version": FORMAT_VERSION,
         "parameters": blueprint.parameters.as_json(),
         "output": output.as_json(),
-        **blueprint.model.structure(),
-        "redundant_sources": blueprint.columns.redundant_sources,
+        **({"warnings": warnings} if warnings else {}),
+        **blueprint.structure(),
         "statistics": [vars(copy) for copy in statistics],
     }
+
+
+def warnings_in(manifest: Json, language: Language = ENGLISH) -> list[str]:
+    return [Problem(**each).message(language) for each in manifest.get("warnings", ())]
 
 
 def manifest_text(manifest: Json) -> str:

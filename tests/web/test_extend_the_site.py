@@ -7,8 +7,8 @@ from generator.messages import SITE_MESSAGES
 from mldatagen.evaluation.measures import MEASURES, Measure
 from mldatagen.generation.grid import UNIT
 from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.generation.shapes.geometry import sample_cube
 from mldatagen.generation.strategies import STRATEGIES
-from mldatagen.generation.strategies.hypercubes import sample_cube
 from mldatagen.generation.strategy import Description, Model, Strategy
 from mldatagen.generation.streams import Purpose, Stream
 from mldatagen.messages.texts import MESSAGES

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from mldatagen.generation.grid import UNIT, grid_radii_between
+from mldatagen.inputs.rules import ALL
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.problems import Problems, input_error
 from mldatagen.support.types import Json
@@ -28,16 +29,25 @@ def shown_min_radius(n_labels: int) -> float:
 
 def check_shape_rules(given: Mapping[str, object], values: Json, problems: Problems) -> None:
     n_labels = values.get("n_labels", 0)
-    if values.get("n_samples", math.inf) < n_labels:
+    unlabelled = values.get("unlabelled", 0)
+    if (n_samples := values.get("n_samples", math.inf)) < n_labels:
         problems.add("fewer_samples_than_labels", "n_samples", bound=n_labels)
+    elif "n_samples" in values and n_samples - round(n_samples * unlabelled) < n_labels:
+        bound = math.ceil(n_labels / (1 - unlabelled) - 1e-9)
+        problems.add("too_few_labelled", "n_samples", bound=bound)
+    with problems.on("features_per_label"):
+        _check_features_per_label(given, values)
     if (coordinates := n_labels * values.get("n_relevant", 0)) > MAX_COORDINATES:
         problems.add("too_many_coordinates", "n_labels", value=coordinates, limit=MAX_COORDINATES)
     if all(is_blank(given.get(target)) for target in TARGETS):
         with problems.on("min_radius"):
             _check_min_radius(values)
         return
-    if n_labels and (values.get("cardinality") or 0) > n_labels:
-        problems.add("cardinality_out_of_reach", "cardinality", least=1, most=n_labels)
+    least, most = round(1 - unlabelled, 6), round(n_labels * (1 - unlabelled), 6)
+    if (values.get("cardinality") or least) < least:
+        problems.add("at_least", "cardinality", bound=least)
+    if n_labels and (values.get("cardinality") or 0) > most:
+        problems.add("cardinality_out_of_reach", "cardinality", least=least, most=most)
     if n_labels > MAX_LABELS_WITH_TARGETS or coordinates > MAX_COORDINATES_WITH_TARGETS:
         limits = {"labels": MAX_LABELS_WITH_TARGETS, "coordinates": MAX_COORDINATES_WITH_TARGETS}
         problems.add("too_large_for_targets", "n_labels", **limits)
@@ -45,6 +55,19 @@ def check_shape_rules(given: Mapping[str, object], values: Json, problems: Probl
         values[bound] = None
         if not is_blank(given.get(bound)):
             problems.add("radius_with_target", bound)
+
+
+def _check_features_per_label(given: Mapping[str, object], values: Json) -> None:
+    k, n_relevant = values.get("features_per_label", ALL), values.get("n_relevant")
+    if k in (ALL, n_relevant) or not n_relevant:
+        return
+    if k > n_relevant:
+        raise input_error("more_than_relevant", bound=n_relevant)
+    if not all(is_blank(given.get(target)) for target in TARGETS):
+        raise input_error("subspaces_with_target")
+    if (n_labels := values.get("n_labels")) and k * n_labels < n_relevant:
+        least = math.ceil(n_relevant / n_labels)
+        raise input_error("features_unused", most=k * n_labels, least=least)
 
 
 def _check_min_radius(values: Json) -> None:

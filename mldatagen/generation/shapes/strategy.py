@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mldatagen.data.statistics import STATISTIC_TITLES
+from mldatagen.data.truth import feature_kinds_of, listed_columns
 from mldatagen.generation.decimal_text import decimal_rows
 from mldatagen.generation.shapes.geometry import Geometry
 from mldatagen.generation.shapes.model import ShapeModel, draw_shapes
@@ -43,11 +44,16 @@ class ShapeStrategy(Strategy):
             shapes = solve_shapes(parameters, self.geometry, progress)
         else:
             shapes = draw_shapes(parameters, self.geometry)
-        return ShapeModel(parameters, self.geometry, shapes)
+        model = ShapeModel(parameters, self.geometry, shapes)
+        if parameters.n_unlabelled:
+            model.check_room_for_unlabelled()
+        return model
 
     def estimate_seconds(self, parameters: "Parameters", n_rows: int) -> float:
         coordinates = parameters.n_labels * parameters.n_relevant
         seconds = 2e-7 * coordinates
+        labellings = {"swap": 2, "boundary": 4}.get(parameters.noise_model, 1)
+        n_rows = round(n_rows * labellings * (1 + 5 * parameters.unlabelled))
         if parameters.has_targets:
             seconds, n_rows = seconds + 0.1, n_rows + 20_000 * parameters.n_labels
         return seconds + 2e-10 * coordinates * n_rows
@@ -72,11 +78,18 @@ class ShapeStrategy(Strategy):
             ]
         center_title, radius_title = translate("Centre"), translate(self.radius_title)
         balance_title, lines = translate("Balance"), []
-        centers = decimal_rows(np.asarray(manifest["centers"]))
+        coordinates, columns = np.asarray(manifest["centers"]), manifest.get("label_columns")
+        if columns is not None:
+            relevant = np.flatnonzero(feature_kinds_of(manifest) == "relevant")
+            own = relevant.searchsorted(np.asarray(columns))
+            coordinates = np.take_along_axis(coordinates, own, axis=1)
+        centers = decimal_rows(coordinates)
         shapes = zip(centers, manifest["radii"], manifest["balance"], strict=True)
         for number, (center, radius, points) in enumerate(shapes, 1):
+            lines.append(f"y{number}")
+            if columns is not None:
+                lines.append(f"  {translate('Features')}: {listed_columns(columns[number - 1])}")
             lines += [
-                f"y{number}",
                 f"  {center_title}: ({center.replace(',', '; ')})",
                 f"  {radius_title}: {radius:.7f}",
                 f"  {balance_title}: {points}",
@@ -90,13 +103,22 @@ class ShapeStrategy(Strategy):
         shapes = zip(preview["centers"], preview["radii"], preview["balance"], strict=True)
         for number, (center, radius, points) in enumerate(shapes, 1):
             coordinates = [localize(f"{value:.6f}") for value in center]
-            coordinates += ["…"] * (len(center) < parameters.n_relevant)
+            if "label_columns" in preview:
+                pairs = zip(preview["label_columns"][number - 1], coordinates, strict=True)
+                coordinates = [f"att{column + 1} = {value}" for column, value in pairs]
+            coordinates += ["…"] * (len(center) < parameters.shape_dimensions)
             numbers = map(localize, (f"{radius:.7f}", f"{points:,}"))
             table.append([f"y{number}", *numbers, f"({'; '.join(coordinates)})"])
         notes = [translate("The balance is the number of points drawn inside the shape.")]
         if (shown := len(preview["radii"])) < parameters.n_labels:
             notes.append(
                 translate("The first {shown} shapes are shown; the full log has all.", shown=shown)
+            )
+        if (shown := len(preview["centers"][0])) < parameters.shape_dimensions:
+            notes.append(
+                translate(
+                    "The first {shown} coordinates are shown; the full log has all.", shown=shown
+                )
             )
         if parameters.has_targets:
             notes.append(translate(SOLVER_NOTE))

@@ -5,21 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from mldatagen.generation.grid import Coordinates
-from mldatagen.generation.shapes.geometry import SAMPLINGS, Geometry
+from mldatagen.generation.shapes.geometry import SAMPLINGS, Geometry, sample_cube
 from mldatagen.generation.shapes.strategy import ShapeStrategy
-from mldatagen.generation.streams import Stream, signed_uniform
 from mldatagen.messages.language import translatable
 from mldatagen.support.types import Booleans, Floats, Integers
 
 # All pairs of point and cube are compared in this many dimensions, which rules out most pairs.
 _SCREENING_DIMENSIONS = 32
 _GAPS_PER_BLOCK = 1 << 18
-
-
-def sample_cube(stream: Stream, rows: range, dimensions: int, radii: Floats | float) -> Coordinates:
-    offsets = signed_uniform(stream.rows(rows, dimensions).T)
-    offsets *= radii
-    return offsets.astype(np.int32)
 
 
 def labeller(centers: Coordinates, grid_radii: Integers) -> Callable[[Coordinates], Booleans]:
@@ -54,9 +47,22 @@ def labeller(centers: Coordinates, grid_radii: Integers) -> Callable[[Coordinate
     return label
 
 
+def measurer(centers: Coordinates, features: Integers | None) -> Callable[[Coordinates], Floats]:
+    def measure(points: Coordinates) -> Floats:
+        farthest = np.zeros((centers.shape[1], points.shape[1]), np.int32)
+        gaps = np.empty_like(farthest)
+        for axis, center in enumerate(centers):
+            coordinates = points[axis if features is None else features[axis]]
+            np.subtract(coordinates, center[:, None], out=gaps)
+            np.maximum(farthest, np.abs(gaps, out=gaps), out=farthest)
+        return farthest.T.astype(np.float64, order="C")
+
+    return measure
+
+
 HYPERCUBES = ShapeStrategy(
     title=translatable("Hypercubes"),
     archive_prefix="Hipercubos",
     radius_title=translatable("Half-edge"),
-    geometry=Geometry(dict.fromkeys(SAMPLINGS, sample_cube), labeller, is_round=False),
+    geometry=Geometry(dict.fromkeys(SAMPLINGS, sample_cube), labeller, measurer, is_round=False),
 )

@@ -92,11 +92,33 @@ def labeller(centers: Coordinates, grid_radii: Integers) -> Callable[[Coordinate
     return label
 
 
+def measurer(centers: Coordinates, features: Integers | None) -> Callable[[Coordinates], Floats]:
+    # As in `labeller`, every sum is a whole number, and so is exact in any order.
+    values = centers.astype(np.float64)
+    norms = np.einsum("ij,ij->j", values, values)
+
+    def measure(points: Coordinates) -> Floats:
+        x = points.astype(np.float64)
+        if features is None:
+            squares = x.T @ (-2 * values) + np.einsum("ij,ij->j", x, x)[:, None] + norms
+        else:
+            squares = np.zeros((centers.shape[1], points.shape[1]))
+            for its_features, center in zip(features, values, strict=True):
+                gaps = x[its_features]
+                gaps -= center[:, None]
+                squares += np.square(gaps, out=gaps)
+            squares = squares.T
+        distances: Floats = np.sqrt(squares, order="C")
+        return distances
+
+    return measure
+
+
 HYPERSPHERES = ShapeStrategy(
     title=translatable("Hyperspheres"),
     archive_prefix="Hiperesferas",
     radius_title=translatable("Radius"),
     geometry=Geometry(
-        {"paper": sample_as_paper, "uniform": sample_uniformly}, labeller, is_round=True
+        {"paper": sample_as_paper, "uniform": sample_uniformly}, labeller, measurer, is_round=True
     ),
 )

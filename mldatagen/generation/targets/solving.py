@@ -51,8 +51,11 @@ class _Search:
         self, parameters: "Parameters", geometry: Geometry, progress: Progress | None
     ) -> None:
         self._parameters, self._geometry, self._progress = parameters, geometry, progress
-        self._targets = Targets(parameters.cardinality, parameters.mean_ir)
-        self._min_share = 1 / parameters.n_samples
+        # The search sees only the rows that are drawn in shapes, so they must carry more labels.
+        self._labelled_share = parameters.n_labelled / parameters.n_samples
+        cardinality = parameters.cardinality and parameters.cardinality / self._labelled_share
+        self._targets = Targets(cardinality, parameters.mean_ir)
+        self._min_share = 1 / parameters.n_labelled
 
     def solve(self) -> Shapes:
         outcomes: list[_Outcome] = []
@@ -117,7 +120,7 @@ class _Search:
         return best
 
     def _correct(self, layout: Layout, shares: Floats) -> _Outcome:
-        n_rows, outcomes = self._parameters.n_samples, []
+        n_rows, outcomes = self._parameters.n_labelled, []
         for _ in range(min(15, max(4, 100_000 // n_rows))):
             shapes = Shapes(
                 layout.centers, layout.grid_radii, apportion(n_rows, integer_weights(shares))
@@ -147,7 +150,7 @@ class _Search:
         counts = np.zeros(layout.overlaps.shape, np.int64)
         for rows in cut_into_blocks(range(n_checked), self._parameters.n_columns):
             self._report_progress()
-            counts += count_overlaps(model.order.source_shapes(rows), model.draw(rows)[1])
+            counts += count_overlaps(*model.labelled_rows(rows))
         own = counts.diagonal()[:, None]
         overlaps: Floats = np.where(own > 0, counts / np.maximum(own, 1), layout.overlaps)
         return overlaps

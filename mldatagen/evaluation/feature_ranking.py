@@ -1,0 +1,91 @@
+"""`score_ranking`: how well a ranking of the features finds the relevant ones."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mldatagen.data.conversion import as_dense
+from mldatagen.data.dataset import Dataset
+from mldatagen.messages.problems import input_error
+from mldatagen.support.types import Floats, Integers
+
+
+class RankingScore(dict[str, float]):
+    """A dict of four values, which are also attributes.
+
+    Attributes
+    ----------
+    auc : float
+        The chance that a relevant feature scores above an irrelevant one, where a tie counts half.
+        It is NaN if there is no irrelevant feature.
+    recovered : float
+        The share of the relevant features that are among the top `n_relevant` columns. A copy
+        stands in for its source, once. A tie at the cut counts as it would on average by lot.
+    variance_auc, variance_recovered : float
+        The same for a ranking by variance, which uses no labels.
+    """
+
+    def __getattr__(self, name: str) -> float:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+def score_ranking(data: Dataset, scores: ArrayLike) -> RankingScore:
+    """Score a feature selector against the truth.
+
+    Parameters
+    ----------
+    data : Dataset
+        Generated data, or one of our zips that `load` has read.
+    scores : array of shape (n_features,)
+        A score for each column. Higher is better.
+
+    Returns
+    -------
+    RankingScore
+
+    Examples
+    --------
+    >>> from mldatagen import generate
+    >>> data = generate("hypercubes", n_relevant=2, n_irrelevant=2, n_labels=3, n_samples=100)
+    >>> found = score_ranking(data, [4, 2, 3, 1])
+    >>> found.auc, found.recovered
+    (0.75, 0.5)
+    """
+    if not isinstance(data, Dataset) or (kinds := data.feature_kinds) is None:
+        raise input_error("not_generated", "data")
+    try:
+        given = np.asarray(scores, np.float64)
+    except (TypeError, ValueError):
+        given = np.empty(0)
+    if given.shape != kinds.shape or np.isnan(given).any():
+        raise input_error("one_score_per_feature", "scores", expected=len(kinds))
+    sources = np.where(kinds == "relevant", np.arange(len(kinds)), -1)
+    sources[kinds == "redundant"] = data.structure["redundant_sources"]
+    result = RankingScore()
+    for prefix, values in (("", given), ("variance_", as_dense(data.X).var(axis=0))):
+        result[f"{prefix}auc"] = _auc(values[kinds == "relevant"], values[kinds == "irrelevant"])
+        result[f"{prefix}recovered"] = _recovered(values, sources, int(sum(kinds == "relevant")))
+    return result
+
+
+def _auc(relevant: Floats, irrelevant: Floats) -> float:
+    if not len(irrelevant):
+        return math.nan
+    ordered = np.sort(irrelevant)
+    beaten = ordered.searchsorted(relevant, "left") + ordered.searchsorted(relevant, "right")
+    return float(beaten.mean() / (2 * len(irrelevant)))
+
+
+def _recovered(scores: Floats, sources: Integers, n_relevant: int) -> float:
+    """Breaking ties by position would reward a constant score when relevant columns come first."""
+    cut = np.sort(scores)[-n_relevant]
+    above, tied = sources[scores > cut], sources[scores == cut]
+    certain, places = np.setdiff1d(above, [-1]), n_relevant - len(above)
+    _, n_chances = np.unique(tied[(tied >= 0) & ~np.isin(tied, certain)], return_counts=True)
+    # The chance that none of a source's first 1, 2, … tied columns gets one of the places.
+    others = len(tied) - np.arange(n_chances.max(initial=0))
+    missed = np.cumprod(np.maximum(others - places, 0) / others)
+    return float((len(certain) + np.sum(1 - missed[n_chances - 1])) / n_relevant)
