@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +11,7 @@ from generator.messages import current_language
 from generator.pages.forms import Menu, RawField, form_field
 from mldatagen.evaluation.learner_choice import LearnerChoice, read_named, spelled
 from mldatagen.inputs.fields import Field
-from mldatagen.inputs.rules import Choice, Switch
+from mldatagen.inputs.rules import Choice
 from mldatagen.inputs.typed_values import as_typed, is_blank
 from mldatagen.learners import LEARNERS
 from mldatagen.messages.problems import Problems
@@ -22,15 +21,12 @@ from mldatagen.support.types import Json
 def setting_field(field: Field) -> RawField:
     """Left blank, it keeps the learner's default. It takes a list of values too."""
     rule = field.rule
-    if not isinstance(rule, Choice | Switch):
+    if not isinstance(rule, Choice):
         return form_field(field, takes_list=True)
-    values: list[Any] = list(rule.titles) if isinstance(rule, Choice) else [True, False]
-    language = current_language()
     choices = [
-        ("" if value == field.default else as_typed(value), rule.show(value, language))
-        for value in values
+        ("" if name == field.default else name, _(title)) for name, title in rule.titles.items()
     ]
-    choices.append((as_typed(values), str(_("Both") if len(values) == 2 else _("All"))))
+    choices.append((as_typed(list(rule.titles)), _("All")))
     return RawField(widget=Menu(choices=choices), label=_(field.title))
 
 

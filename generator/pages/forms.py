@@ -64,7 +64,12 @@ def form_field(field: Field, *, takes_list: bool = False) -> RawField:
     """The form's field for one of the library's. In a sweep it may take a list of values."""
     rule, initial = field.rule, None
     widget: forms.Widget
-    if isinstance(rule, Switch):
+    if isinstance(rule, Switch) and takes_list:
+        values = [field.default, not field.default]
+        titles = [_("Yes") if value else _("No") for value in values]
+        choices = [("", titles[0]), (as_typed(values[1]), titles[1]), (as_typed(values), _("Both"))]
+        widget = Menu(choices=choices)
+    elif isinstance(rule, Switch):
         widget, initial = forms.CheckboxInput(), field.default
     elif isinstance(rule, Choice):
         choices = [(name, _(title)) for name, title in rule.titles.items()]
@@ -98,7 +103,7 @@ def form_values(values: Json, fields: Fields) -> Json:
     """Checked values as they would be typed into a form, in the current language."""
 
     def as_text(value: object, rule: Rule) -> object:
-        if isinstance(rule, MultipleChoice | Switch | Text):
+        if isinstance(rule, MultipleChoice | Text) or isinstance(value, bool):
             return value
         return current_language().localize(as_typed(value))
 

@@ -20,6 +20,7 @@ from mldatagen.plots.curve_series import curve_panels, curves_of
 from mldatagen.plots.panels import Drawing
 from mldatagen.support.types import Json, Rows
 from mldatagen.sweeps.grid import SWEEP_FIELDS
+from mldatagen.sweeps.summary import sweep_warnings
 
 
 def form_page(request: HttpRequest) -> HttpResponse:
@@ -43,6 +44,7 @@ def page_context(job: Job) -> Json:
         "parameters": show_values(given, omit(SWEEP_FIELDS, {"measure", "truth"}), language)
     }
     if job.has_result:
+        context["warnings"] = sweep_warnings(job.result.get("warnings", ()), language)
         context["index"] = _index_table(job.result["index"], [*swept, "seed"], language)
         if curves := job.result["curves"]:
             context["plot"] = f"{given['measure']}.svg"

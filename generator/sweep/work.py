@@ -67,4 +67,5 @@ def run(job: Job, context: JobContext) -> JobOutcome:
     with context.file.open("wb") as file:
         summary = join_chunks(sweep, chunks, file, language)
     curves = summary.curves() if sweep.plan else None
-    return JobOutcome({"index": summary.index[:SETS_ON_PAGE], "curves": curves})
+    index, warnings = summary.index[:SETS_ON_PAGE], list(summary.warnings.values())
+    return JobOutcome({"index": index, "curves": curves, "warnings": warnings})

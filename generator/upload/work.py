@@ -20,6 +20,7 @@ from generator.models import Job
 from mldatagen.data.conversion import is_sparse
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
+from mldatagen.inputs.fields import pick
 from mldatagen.messages.problems import excerpt
 from mldatagen.reading.loading import read_sources
 from mldatagen.reading.options import ReadSettings, read_options
@@ -99,6 +100,7 @@ def run(job: Job, context: JobContext) -> JobOutcome:
         **job.parameters,
         **dataset.sizes(),
         "noise": list(dataset.noisy),
+        "noise_model": dataset.noise_model,
         "nominal": list(dataset.nominal),
         "size": vars(DataSize.of(dataset)) | {"name": title},
     }
@@ -125,6 +127,7 @@ def load(upload: Job, threads: int) -> Dataset:
             Y=clean,
             noisy=dict(zip(job.parameters["noise"], noisy, strict=True)),
             n_train=job.parameters["n_train"],
+            layout={"parameters": pick(job.parameters, {"noise_model"})},
             # Evaluation needs to know which columns are nominal, but not their values.
             nominal={column: [] for column in job.parameters["nominal"]},
         )

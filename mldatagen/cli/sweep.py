@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import zipfile
 
 from mldatagen.cli.estimators import add_estimator_option, chosen_learners
 from mldatagen.cli.options import add_fields, add_zip_options
@@ -11,6 +12,7 @@ from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs.fields import omit, pick
 from mldatagen.sweeps.grid import SWEEP_FIELDS
 from mldatagen.sweeps.running import sweep
+from mldatagen.sweeps.summary import WARNINGS
 
 EXAMPLES = """\
 examples:
@@ -36,6 +38,10 @@ def run(options: argparse.Namespace) -> None:
     given["seed"] = options.seed or draw_seed()
     with progress_bar("chunks") as progress:
         path = sweep(options.out, progress=progress, **given)
+    with zipfile.ZipFile(path) as archive:
+        if WARNINGS in archive.namelist():
+            for line in archive.read(WARNINGS).decode().splitlines():
+                print(f"Warning: {line}", file=sys.stderr)
     if not options.seed:
         print(f"Seed: {given['seed']}", file=sys.stderr)
     print(path)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Context, Decimal
+from typing import TypeGuard
 
 
 def translatable(text: str) -> str:
@@ -12,6 +13,10 @@ def translatable(text: str) -> str:
 
 def _english_number(number: float) -> str:
     return f"{Decimal(str(number)).normalize(Context(prec=50)):,f}"
+
+
+def _is_number(value: object) -> TypeGuard[int | float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Language:
     def translate(self, template: str, /, **values: object) -> str:
         """Translate the template, and fill it in with localized values."""
         shown = {
-            name: self.localize(_english_number(value)) if isinstance(value, int | float) else value
+            name: self.localize(_english_number(value)) if _is_number(value) else value
             for name, value in values.items()
         }
         return self.gettext(template).format(**shown)

@@ -65,6 +65,7 @@ def write_chunk(
                 archive.add_file(data_set.file_name, inner_zip)
             outcome = {
                 "statistics": achieved_statistics(manifest),
+                "warnings": manifest.get("warnings", []),
                 "scores": scores_as_json(_evaluate(blueprint, sweep, threads, report)),
             }
             archive.add(f"{data_set.number}.json", json.dumps(outcome))
@@ -103,6 +104,7 @@ def join_chunks(
                 archive.add_file(name, inner_zip, source.getinfo(name).file_size)
             outcome = json.loads(source.read(f"{data_set.number}.json"))
             summary.add(data_set, outcome["statistics"], scores_from_json(outcome["scores"]))
+            summary.add_warnings(data_set, outcome["warnings"])
         for name, text in summary.documents(language).items():
             archive.add(name, text)
         manifest = {"format_version": FORMAT_VERSION, "sweep": sweep.as_json()}

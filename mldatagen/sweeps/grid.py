@@ -115,6 +115,7 @@ def read_sweep(given: Mapping[str, object], max_sets: int = MAX_SETS) -> Sweep:
         if field.sweepable and name in shared:
             with problems.on(name):
                 lists[name] = _read_distinct(field.rule, shared.pop(name))
+    lists = {name: values for name, values in lists.items() if not _is_unused(name, values)}
     n_sets = own.get("repetitions", 1) * math.prod(map(len, lists.values()))
     if n_sets > max_sets:
         problems.add("too_many_sets", "", value=n_sets, limit=max_sets)
@@ -130,6 +131,10 @@ def read_sweep(given: Mapping[str, object], max_sets: int = MAX_SETS) -> Sweep:
     problems.raise_if_any()
     combinations = [parameters for parameters, _ in requests]
     return Sweep(lists, combinations, requests[0][1], own["repetitions"], plan, own["measure"])
+
+
+def _is_unused(name: str, values: list[Any]) -> bool:
+    return PARAMETER_FIELDS[name].for_studies and values == [PARAMETER_FIELDS[name].default]
 
 
 def _read_distinct(rule: Rule, values: object) -> list[Any]:

@@ -1,6 +1,7 @@
 """A sweep's index, its tidy table of results, its rank tests and its plot."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -12,6 +13,7 @@ from mldatagen.evaluation.scores import Score
 from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language
+from mldatagen.messages.problems import Problem
 from mldatagen.plots.curve_data import LEARNER_PREFIX, CurveCollector, choose_axis
 from mldatagen.plots.curve_plot import draw_curves
 from mldatagen.plots.files import render
@@ -21,14 +23,24 @@ from mldatagen.support.csv_text import csv_text
 from mldatagen.support.types import Json
 from mldatagen.sweeps.grid import Sweep, SweepSet
 
-INDEX, PLOT = "index.csv", "plot.svg"
+INDEX, PLOT, WARNINGS = "index.csv", "plot.svg", "warnings.txt"
 _STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scumble")
 _SCORE_COLUMNS = ("learner", "train_noise", "test_noise", "measure", "mean", "std", "protocol")
 
 
 def achieved_statistics(manifest: Json) -> Json:
-    achieved = {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
-    return achieved | {"warnings": " ".join(each["code"] for each in manifest.get("warnings", ()))}
+    return {f"achieved_{name}": manifest["statistics"][0][name] for name in _STATISTICS}
+
+
+def sweep_warnings(warnings: Iterable[Json], language: Language) -> list[str]:
+    """`Summary.warnings` as sentences."""
+    return [
+        language.translate(
+            "Data sets affected: {count}, of which the first is number {first}.", **each
+        )
+        + f" {Problem(**each['problem']).message(language)}"
+        for each in warnings
+    ]
 
 
 def _swept_settings(plan: Plan | None) -> dict[str, list[Any]]:
@@ -50,6 +62,7 @@ class Summary:
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
         self.index: list[Json] = []
+        self.warnings: dict[str, Json] = {}  # By code: the first set that has it, and how many do.
         self._scores: list[Score] = []
         settings = _swept_settings(sweep.plan)
         lists = pick(sweep.lists, sweep.swept) | {
@@ -84,12 +97,19 @@ class Summary:
             )
         self._results.append(csv_text(rows))
 
+    def add_warnings(self, data_set: SweepSet, problems: Iterable[Json]) -> None:
+        for problem in problems:
+            first = {"problem": problem, "first": data_set.number, "count": 0}
+            self.warnings.setdefault(problem["code"], first)["count"] += 1
+
     def curves(self) -> Json:
         return self._curves.as_json()
 
     def documents(self, language: Language) -> dict[str, str]:
         columns = list(dict.fromkeys(chain(*self.index)))
         documents = {INDEX: csv_text([columns, *(map(row.get, columns) for row in self.index)])}
+        sentences = sweep_warnings(self.warnings.values(), language)
+        documents[WARNINGS] = "".join(f"{sentence}\n" for sentence in sentences)
         if self._sweep.plan:
             documents[SWEEP_RESULTS_FILE] = "".join(self._results)
             documents |= {

@@ -1,5 +1,6 @@
 """A seed's data is fixed for good. If a checksum fails, fix the code: never the checksum."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -16,6 +17,12 @@ from tests.archives import arff_checksum
 from tests.processes import PROGRAMS, REPORT_FORM, Visitor
 
 REPORT = REPORT_FORM | {"seed": 7}
+STUDY = {
+    "irrelevant_model": "decoy",
+    "redundant_noise": 0.2,
+    "shuffle_columns": True,
+    "unlabelled": 0.1,
+}
 CASES = {
     "report spheres": REPORT,
     "report cubes": REPORT | {"strategy": "hypercubes"},
@@ -26,6 +33,11 @@ CASES = {
     "targets, cubes": REPORT | {"strategy": "hypercubes", "n_relevant": 2, "mean_ir": 1},
     "folds": REPORT | {"folds": 3, "n_labels": 2100, "n_samples": 2100, "noise": 0},
     "test size": REPORT | {"test_size": 0.3},
+    "decoys": REPORT | STUDY | {"n_irrelevant": 25, "n_redundant": 13, "noise_model": "swap"},
+    "subspaces": REPORT | STUDY | {"features_per_label": 3, "noise_model": "boundary"},
+    "cubes": REPORT | STUDY | {"strategy": "hypercubes", "noise_model": "boundary", "folds": 2},
+    "missing": REPORT | {"unlabelled": 0.5, "cardinality": 0.9, "noise_model": "missing"},
+    "extra": REPORT | {"unlabelled": 0.3, "n_relevant": 2, "noise_model": "extra"},
 }
 CHECKSUMS = {
     "report spheres": "5cd38bf7515708e43750b8441fffe62c252e6f361515c795fd68123e25b5a93e",
@@ -37,6 +49,11 @@ CHECKSUMS = {
     "targets, cubes": "d8345aadffcaa3921b241f59ff94dbbdd9bba9b7f4ac18b3391d01782b192018",
     "folds": "f966c2680945288a04cbce875f3f5cee5d28f4bbf0f9ce3d96f1a19e3dfb56d3",
     "test size": "f88f6eb48bc64daa98cb948ea60c5cfcf9c449f39fcdc5265d041721e06cf03e",
+    "decoys": "bccb4a452da2bdd44371b3964319f55ee8f53d43f013aafc5d0dcebbb50c19cb",
+    "subspaces": "a01dfb55c892421952058afbe7dd208b616b8c1b878e3ea1a0d396b017c3b25c",
+    "cubes": "cd9bc5bbc9ff03c385983ddd41b4ec870807c298d93c5bd1e5eb5b67894b1f65",
+    "missing": "007e90e97b1f15dc5abcc0840b412fcb70d54e0e3b9477b9d8b968a450590026",
+    "extra": "82284a87a08960c7955c33d81a8af102aa3c9fc20cf375d281c32b0c81237e23",
 }
 
 
@@ -59,7 +76,10 @@ def test_python_with_other_blocks(case, tmp_path, monkeypatch):
 def test_command_line(case, tmp_path):
     given = CASES[case]
     flagged = omit(given, {"strategy"})
-    options = [f"{flag_of(name, EXPORT_FIELDS[name])}={value}" for name, value in flagged.items()]
+    options = [
+        flag_of(name, EXPORT_FIELDS[name]) + ("" if value is True else f"={value}")
+        for name, value in flagged.items()
+    ]
     command = [PROGRAMS / "mldatagen", "generate", given["strategy"], "--out", tmp_path, *options]
     assert arff_checksum(subprocess.check_output(command, text=True).strip()) == CHECKSUMS[case]
 
@@ -89,3 +109,9 @@ def test_the_seeds_of_a_sweep():
         694343914832,
         744592732338,
     ]
+
+
+def test_a_sample():
+    fresh = mldatagen.generate(**CASES["decoys"]).sample(100, seed=2**70)
+    found = hashlib.sha256(fresh.X.tobytes() + fresh.noisy[0.05].tobytes()).hexdigest()
+    assert found == "c3c8e431e997a3cc55ed6780aeae6dbf395c270a0471601a702346d7988b5ff0"

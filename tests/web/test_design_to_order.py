@@ -111,6 +111,7 @@ def test_limits_apply_to_the_sweep_as_a_whole(submit, client, settings, get):
 
 def test_reopening_a_sweep_gives_the_same_one(submit, client):
     typed = {"strategy": "hyperspheres; hypercubes", "max_radius": "0,5; 0,75", "repetitions": "2"}
+    typed |= {"shuffle_columns": "no; yes", "unlabelled": "0; 0,1"}
     job = submit(
         "/sweep", SWEEP, learners=["mlknn"], sampling="uniform", **typed, **{"mlknn.k": "5"}
     )

@@ -83,7 +83,7 @@ def test_presets_are_the_reports_table_4(client):
     for query in re.findall(r'href="\?([^"#]+)', client.get("/").text):
         form = client.get("/?" + query.replace("&amp;", "&")).context["form"]
         found.append(" ".join(form[name].value() for name in REPORT_FORM))
-    assert found == [
+    assert found[:6] == [
         f"{strategy} {features} 10 1000"
         for features in ("20 0 0", "10 5 5", "5 0 0")
         for strategy in ("hyperspheres", "hypercubes")

@@ -1,0 +1,42 @@
+import html
+import re
+
+import numpy as np
+import pytest
+
+import mldatagen
+from mldatagen.generation.presets import STUDY_PRESETS
+from tests.archives import rows_of
+
+
+def typed_in(form):
+    return {field.name: field.value() for field in form if field.value() not in (None, False)}
+
+
+@pytest.mark.parametrize(("place", "preset"), list(enumerate(STUDY_PRESETS.values(), 6)))
+def test_a_study_preset_gives_the_librarys_data(client, finished, get, download, place, preset):
+    query = re.findall(r'href="\?([^"#]+)', client.get("/").text)[place]
+    form = client.get("/?" + html.unescape(query)).context["form"]
+    assert form.more_is_in_use()
+    job = finished(form=typed_in(form), seed=1)
+    expected = mldatagen.generate(**preset, seed=1)
+    found = rows_of(download(job), f"{preset['name']}.arff")
+    np.testing.assert_array_equal(found, np.hstack([expected.X, expected.Y]))
+    assert "notice warning" not in get(job).text
+    assert get(job, "log.txt").status_code == 200
+
+
+def test_degenerate_data_is_announced_on_the_page_and_in_the_log(finished, get):
+    job = finished(strategy="hypercubes", n_relevant=100, seed=1)
+    assert "monorrótulo" in get(job).text
+    assert "monorrótulo" in get(job, "log.txt").text
+    sweep = finished("/sweep", strategy="hypercubes", n_relevant="2; 100; 200", seed=1)
+    assert "afetados: 2, dos quais o primeiro é o número 2. Quase nenhum" in get(sweep).text
+
+
+def test_an_uploaded_zip_keeps_its_kind_of_noise(finished, get, download):
+    file = download(finished(noise_model="boundary", n_samples=100))
+    file.name = "data.zip"
+    upload = finished("/upload", {"file": file})
+    job = finished("/evaluate", {"datasets": [upload.id], "learners": ["prior"], "truth": "on"})
+    assert "ceiling" not in get(job, "results.csv").text
