@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
 
 test-quick: .venv/installed-dev
-	$(BIN)/pytest -m "not slow" $(ARGS)
+	$(BIN)/pytest -m "not slow" --numprocesses auto $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -48,6 +48,7 @@ def test_a_zip_or_its_manifest_gives_the_same_zip(finished, download, client):
     assert "não é um manifesto" in client.post("/?again", {"manifest": attachment(TINY)}).text
 
 
+@pytest.mark.slow
 def test_a_sweep_is_the_librarys_and_leaves_one_file(
     finished, download, get, in_english, tmp_path, settings
 ):

@@ -1,5 +1,6 @@
 import gzip
 
+import pytest
 from django.test import Client
 
 from generator.models import Job
@@ -34,6 +35,7 @@ def test_after_a_refusal_the_user_answers_and_goes_on(
     assert (other.parameters["n_features"], Job.objects.count()) == (2, 2)
 
 
+@pytest.mark.slow
 def test_a_wide_sparse_file_stays_sparse_and_is_evaluated(finished, get):
     content = "".join(f"{n % 2},2 {n % 2 + 1}:1 {60_000 - n}:0.5\n" for n in range(1000))
     data = finished("/upload", {"file": attachment(gzip.compress(content.encode()), "wide.txt.gz")})

@@ -42,6 +42,7 @@ def values(results, measure):
 @pytest.mark.parametrize(
     "splitter", [KFold(3, shuffle=True, random_state=1), ShuffleSplit(2, random_state=1)]
 )
+@pytest.mark.slow
 def test_scores_equal_scikit_learns_on_the_same_splits(estimator, splitter):
     results = evaluate(DATA, estimator, protocol=splitter)
     for measure, scoring in (("subset_accuracy", "accuracy"), ("micro_f_measure", "f1_micro")):

@@ -76,6 +76,7 @@ def test_labels_hold_in_exact_decimal_arithmetic(tmp_path):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.slow
 def test_arrays_in_memory_equal_the_files(strategy, tmp_path):
     keywords = {"n_relevant": 4, "n_irrelevant": 2, "n_redundant": 5, "n_labels": 19}
     keywords |= {"n_samples": 40_000, "noise": [0.05, 0.5], "seed": 5}

@@ -28,6 +28,7 @@ def test_br_is_one_versus_rest_in_any_units(units):
     np.testing.assert_allclose(found, expected, atol=5e-3)
 
 
+@pytest.mark.slow
 def test_ecc_is_the_mean_of_scikit_learns_chains():
     learner = ECC(n_chains=3, cost=5).fit(X, Y)
     assert len({tuple(order) for order in learner.orders_}) > 1

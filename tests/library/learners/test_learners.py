@@ -25,6 +25,7 @@ X, Y, UNSEEN = DATA.X[:400], DATA.Y[:400], DATA.X[400:]
 
 
 @pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.slow
 def test_the_contract(name):
     learner = LEARNERS[name].build()
     defaults = {key: field.default for key, field in LEARNERS[name].fields.items()}
@@ -111,6 +112,7 @@ def test_probabilities_are_offered_where_scores_are_probabilities(name):
 @pytest.mark.parametrize(
     "learner", [*(entry.build() for entry in LEARNERS.values()), NeLC(k=5)], ids=repr
 )
+@pytest.mark.slow
 def test_a_label_may_be_constant_in_the_training_rows(learner):
     labels = np.column_stack([Y, np.zeros(400), np.ones(400)])
     scores = learner.fit(X, labels).decision_function(UNSEEN)

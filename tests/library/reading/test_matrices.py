@@ -390,6 +390,7 @@ def test_each_matrix_may_run_either_way(sizes, transposed):
         pytest.param(v73, "cell", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused(save, case):
     chance, whole = random.Random(0), save(**SETTLED[case])
     limits = Limits(10**7, 10**6, 10**6, 10**5)

@@ -244,6 +244,7 @@ def test_a_bad_file_gets_its_line_and_cause(case):
     ],
     ids=["arff", "sparse", "csv", "semicolons", "zip", "libsvm", "quoted", "gzip", "parquet"],
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused(whole):
     chance, whole = random.Random(0), whole.encode() if isinstance(whole, str) else whole
     for _ in range(400):
