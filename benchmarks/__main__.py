@@ -8,6 +8,7 @@ from pathlib import Path
 SECTIONS = [
     "export",
     "untuned",
+    "options",
     "generate",
     "scaling",
     "site",

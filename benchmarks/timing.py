@@ -6,19 +6,19 @@ import time
 REPORT = {"n_relevant": 10, "n_irrelevant": 5, "n_redundant": 5, "n_labels": 10, "seed": 1}
 
 
-def seconds(action):
-    started = time.perf_counter()
+def seconds(action, clock=time.perf_counter):
+    started = clock()
     action()
-    return time.perf_counter() - started
+    return clock() - started
 
 
-def race(*actions, rounds=3, between=lambda: None):
+def race(*actions, rounds=3, between=lambda: None, clock=time.perf_counter):
     """The median time of each action. They take turns, so that all meet the same disturbances."""
     times = [[] for _ in actions]
     for _ in range(rounds):
         for action, its_times in zip(actions, times, strict=True):
             between()
-            its_times.append(seconds(action))
+            its_times.append(seconds(action, clock))
     return [statistics.median(its_times) for its_times in times]
 
 
