@@ -13,7 +13,12 @@ from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.parameters import Parameters
 from mldatagen.inputs.fields import pick
 from mldatagen.messages.problems import Problems
-from mldatagen.writing.estimates import bytes_to_write, seconds_to_write, values_written
+from mldatagen.writing.estimates import (
+    bytes_to_write,
+    seconds_to_write,
+    share_spent_searching,
+    values_written,
+)
 from mldatagen.writing.export import as_exported, write_archive
 from mldatagen.writing.formats import FORMATS
 from mldatagen.writing.output import Output, read_request
@@ -58,7 +63,8 @@ def check_values(count: int) -> None:
 
 def run(job: Job, context: JobContext) -> JobOutcome:
     parameters, output = read_request(job.parameters)
-    blueprint = Blueprint(parameters, context.progress)
+    searching = share_spent_searching(parameters, output)
+    blueprint = Blueprint(parameters, context.stage(0, searching))
     with context.file.open("wb") as file:
         manifest = write_archive(
             file,
@@ -66,7 +72,7 @@ def run(job: Job, context: JobContext) -> JobOutcome:
             blueprint,
             output,
             threads=context.threads,
-            progress=context.progress,
+            progress=context.stage(searching, 1),
             language=current_language(),
         )
     return JobOutcome(pick(manifest, ("statistics", "warnings")) | blueprint.model.preview())

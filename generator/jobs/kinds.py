@@ -52,6 +52,14 @@ class JobContext:
     threads: int
     progress: Progress
 
+    def stage(self, start: float, end: float) -> Progress:
+        """Reports a stage's progress as that part of the job's, between 0 and 1."""
+
+        def report(done: int, total: int) -> None:
+            self.progress(round((start + (end - start) * done / total) * 10**9), 10**9)
+
+        return report
+
 
 @dataclass(frozen=True)
 class Api:

@@ -45,9 +45,9 @@ def run(options: argparse.Namespace) -> None:
     given = expand_files(given, EXPORT_FIELDS)
     parameters, output = read_request(given)
     threads = thread_count(options.threads)
-    with progress_bar("rows") as progress:
+    with progress_bar("search steps") as search_progress, progress_bar("rows") as progress:
         path, manifest = write_zip(
-            options.out, parameters, output, options.force, threads, progress
+            options.out, parameters, output, options.force, threads, progress, search_progress
         )
     for warning in warnings_in(manifest):
         print(f"Warning: {warning}", file=sys.stderr)

@@ -17,7 +17,10 @@ def progress_bar(unit: str) -> Iterator[Progress]:
 
     def report(done: int, total: int) -> None:
         nonlocal bar
-        if bar is not None:
+        if done >= total:
+            stack.close()  # The next stage's bar can then take its line.
+        elif bar is not None:
+            bar.total = total
             bar.update(done - bar.n)
         elif time.monotonic() > show_at and sys.stderr.isatty():
             from tqdm import tqdm

@@ -26,7 +26,7 @@ class Blueprint:
     ) -> None:
         """With `sample_seed`, its rows are not the data set's but fresh ones from the same model.
 
-        `progress` is also called while the model is built, so that it can stop a long search.
+        `progress` gets the steps of the search for a model, if there is one, and can stop it.
         """
         self.parameters, streams = parameters, Streams(parameters.seed)
         self.model = model = STRATEGIES[parameters.strategy].build_model(parameters, progress)

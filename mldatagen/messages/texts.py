@@ -81,14 +81,23 @@ MESSAGES = {
         "use other rows' labels as the noise (noise_model=swap)."
     ),
     "cardinality_out_of_reach": translatable(
-        "Out of reach. With these sizes, the cardinality can be from {least} to {most}."
+        "Out of reach. With the other parameters as they are, the cardinality can be from about "
+        "{least} to {most}."
+    ),
+    "cardinality_above_labels": translatable(
+        "Too high. Even with every label in every labelled row, the cardinality would be {bound}, "
+        "and the solver may reach less."
+    ),
+    "targets_not_met": translatable(
+        "Out of reach, as were the nearby values that were tried. Try more rows, more relevant "
+        "features or another seed."
     ),
     "mean_ir_out_of_reach": translatable(
         "Out of reach. With the other parameters as they are, MeanIR can be from about {least} "
         "to {most}."
     ),
     "targets_too_fine": translatable(
-        "Out of reach. The nearest result was cardinality {cardinality} with MeanIR {mean_ir}. "
+        "Out of reach. The solver can meet cardinality {cardinality} with MeanIR {mean_ir}. "
         "Ask for those values, or try more rows or another seed."
     ),
     "model_too_narrow": translatable(

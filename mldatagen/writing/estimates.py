@@ -1,5 +1,7 @@
 """Rough estimates of what an export takes, for scheduling and for limits."""
 
+from dataclasses import replace
+
 from mldatagen.data.size import DataSize
 from mldatagen.generation.parameters import Parameters
 from mldatagen.generation.strategies import STRATEGIES
@@ -29,6 +31,13 @@ def seconds_if_successful(parameters: Parameters, output: Output) -> float:
     )
     files = per_file * len(parameters.levels) * output.n_subsets
     return 0.003 + 2e-8 * values_written(parameters, output) + files + drawing
+
+
+def share_spent_searching(parameters: Parameters, output: Output) -> float:
+    """The part of a successful export's time that goes to meeting the targets."""
+    without_targets = replace(parameters, cardinality=None, mean_ir=None)
+    writing = seconds_if_successful(without_targets, output)
+    return 1 - writing / seconds_if_successful(parameters, output)
 
 
 def bytes_to_write(parameters: Parameters, output: Output) -> int:

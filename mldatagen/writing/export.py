@@ -58,7 +58,7 @@ def export(
     force : bool, default False
         Replace an existing zip, instead of raising `FileExistsError`.
     progress : callable, optional
-        Called with the rows done and the total.
+        Called with the rows done and the total. No row is done while the solver searches.
 
     Returns
     -------
@@ -74,7 +74,15 @@ def export(
     """
     given = {"strategy": strategy, "formats": formats, "folds": folds, "test_size": test_size}
     request = read_request(expand_files({**given, **parameters}, EXPORT_FIELDS))
-    return write_zip(directory, *request, force, thread_count(threads), progress)[0]
+    parameters_read, output = request
+
+    def while_searching(*_: int) -> None:
+        if progress:
+            progress(0, parameters_read.n_samples * output.passes)
+
+    return write_zip(directory, *request, force, thread_count(threads), progress, while_searching)[
+        0
+    ]
 
 
 def write_zip(
@@ -84,11 +92,12 @@ def write_zip(
     force: bool,
     threads: int,
     progress: Progress | None,
+    search_progress: Progress | None = None,
 ) -> tuple[Path, Json]:
     """Return its path and its manifest."""
     path = Path(directory).expanduser() / parameters.archive_name
     with atomic_write(path, replace=force) as file:
-        blueprint = Blueprint(parameters, progress)
+        blueprint = Blueprint(parameters, search_progress)
         manifest = write_archive(
             file, path.parent, blueprint, output, threads=threads, progress=progress
         )

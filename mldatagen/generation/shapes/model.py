@@ -85,8 +85,9 @@ class ShapeModel(Model):
         return points, np.logical_not(self._label(points).any(axis=1))
 
     def check_room_for_unlabelled(self) -> None:
-        n_columns = self._parameters.n_relevant + self._parameters.n_labels
-        check_room(self._candidates, self._streams.of(Purpose.UNLABELLED), n_columns)
+        if self._parameters.n_unlabelled:
+            n_columns = self._parameters.n_relevant + self._parameters.n_labels
+            check_room(self._candidates, self._streams.of(Purpose.UNLABELLED), n_columns)
 
     def points(self, rows: range) -> Coordinates:
         sources, parameters = self.order.source_shapes(rows), self._parameters

@@ -27,6 +27,11 @@ def shown_min_radius(n_labels: int) -> float:
     return math.floor(default_min_radius(n_labels) * UNIT + 1e-6) / UNIT
 
 
+def cardinality_limits(n_labels: int, unlabelled: float) -> tuple[float, float]:
+    """With one label in every labelled row, and with all. The solver may reach neither."""
+    return round(1 - unlabelled, 6), round(n_labels * (1 - unlabelled), 6)
+
+
 def check_shape_rules(given: Mapping[str, object], values: Json, problems: Problems) -> None:
     n_labels = values.get("n_labels", 0)
     unlabelled = values.get("unlabelled", 0)
@@ -43,11 +48,11 @@ def check_shape_rules(given: Mapping[str, object], values: Json, problems: Probl
         with problems.on("min_radius"):
             _check_min_radius(values)
         return
-    least, most = round(1 - unlabelled, 6), round(n_labels * (1 - unlabelled), 6)
+    least, most = cardinality_limits(n_labels, unlabelled)
     if (values.get("cardinality") or least) < least:
         problems.add("at_least", "cardinality", bound=least)
     if n_labels and (values.get("cardinality") or 0) > most:
-        problems.add("cardinality_out_of_reach", "cardinality", least=least, most=most)
+        problems.add("cardinality_above_labels", "cardinality", bound=most)
     if n_labels > MAX_LABELS_WITH_TARGETS or coordinates > MAX_COORDINATES_WITH_TARGETS:
         limits = {"labels": MAX_LABELS_WITH_TARGETS, "coordinates": MAX_COORDINATES_WITH_TARGETS}
         problems.add("too_large_for_targets", "n_labels", **limits)

@@ -45,8 +45,7 @@ class ShapeStrategy(Strategy):
         else:
             shapes = draw_shapes(parameters, self.geometry)
         model = ShapeModel(parameters, self.geometry, shapes)
-        if parameters.n_unlabelled:
-            model.check_room_for_unlabelled()
+        model.check_room_for_unlabelled()
         return model
 
     def estimate_seconds(self, parameters: "Parameters", n_rows: int) -> float:
@@ -64,7 +63,9 @@ class ShapeStrategy(Strategy):
         # The solver then labels a pilot sample for some 500 layouts, and rebalances 56 of them.
         n_labels, n_relevant = parameters.n_labels, parameters.n_relevant
         per_row = 2e-10 * n_labels * n_relevant + 1e-8 * (n_labels + n_relevant)
-        return 2 + 1e-4 * n_labels**2 + 500 * pilot_rows(n_labels) * per_row
+        search = 2 + 1e-4 * n_labels**2 + 500 * pilot_rows(n_labels) * per_row
+        # Trying the values for its message takes a few half searches more.
+        return 2.5 * search
 
     def estimate_bytes(self, parameters: "Parameters") -> int:
         return 10 * parameters.n_labels * parameters.n_relevant

@@ -1,9 +1,9 @@
 """Choose a layout near the targets, then correct its balance against the data set's real rows."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from mldatagen.generation.blocks import cut_into_blocks
 from mldatagen.generation.shapes.geometry import Geometry
 from mldatagen.generation.shapes.model import ShapeModel, Shapes, apportion
+from mldatagen.generation.shapes.rules import cardinality_limits
 from mldatagen.generation.targets.balancing import Profile, Targets, ordered_sum, rebalance
 from mldatagen.generation.targets.layouts import (
     Layout,
@@ -18,7 +19,8 @@ from mldatagen.generation.targets.layouts import (
     count_overlaps,
     integer_weights,
 )
-from mldatagen.messages.problems import InputError, input_error
+from mldatagen.generation.targets.refusal import FailedSearch
+from mldatagen.messages.problems import InputError
 from mldatagen.support.threads import single_threaded_blas
 from mldatagen.support.types import Floats, Progress
 
@@ -32,6 +34,8 @@ _ROWS_CHECKED = 50_000
 _ROWS_OF_RAREST_LABEL = 1000  # Enough to know its frequency to about 3%.
 # Errors as fractions of the tolerance. The last is under 1, as unchecked rows add a little.
 _CLOSE_ENOUGH, _ACCEPTABLE_BY_ATTEMPT = 0.25, (0.4, 0.6, 0.6, 0.8)
+_ATTEMPTS_TO_CONFIRM = 2  # One with random centres, and one with evenly spread ones.
+_STEPS_AHEAD = 30
 
 
 @dataclass(frozen=True)
@@ -42,28 +46,46 @@ class _Outcome:
 
 
 def solve_shapes(parameters: "Parameters", geometry: Geometry, progress: Progress | None) -> Shapes:
+    """`progress` gets the steps done and a total that keeps ahead of them until the search ends."""
+    steps = count(1)
+
+    def on_step(steps_ahead: int = _STEPS_AHEAD) -> None:
+        if progress:
+            progress(done := next(steps), done + steps_ahead)
+
     with single_threaded_blas():
-        return _Search(parameters, geometry, progress).solve()
+        search = _Search(parameters, geometry, on_step, {})
+        if (shapes := search.solve(_ACCEPTABLE_BY_ATTEMPT)) is None:
+            raise search.failure().refusal()
+    on_step(steps_ahead=0)
+    return shapes
 
 
 class _Search:
     def __init__(
-        self, parameters: "Parameters", geometry: Geometry, progress: Progress | None
+        self,
+        parameters: "Parameters",
+        geometry: Geometry,
+        on_step: Callable[[], None],
+        layouts: dict[tuple[int, float], Layout],
     ) -> None:
-        self._parameters, self._geometry, self._progress = parameters, geometry, progress
+        """`layouts` are those known for this cardinality, by attempt and inequality."""
+        self._parameters, self._geometry, self._on_step = parameters, geometry, on_step
+        self._layouts = layouts
+        self._outcomes: list[_Outcome] = []
         # The search sees only the rows that are drawn in shapes, so they must carry more labels.
         self._labelled_share = parameters.n_labelled / parameters.n_samples
         cardinality = parameters.cardinality and parameters.cardinality / self._labelled_share
         self._targets = Targets(cardinality, parameters.mean_ir)
+        self._usual = Profile(min(2, 1 + (parameters.n_labels - 1) / 4), _USUAL_MEAN_IR)
         self._min_share = 1 / parameters.n_labelled
 
-    def solve(self) -> Shapes:
-        outcomes: list[_Outcome] = []
-        layouts: list[Layout] = []
-        for attempt, acceptable in enumerate(_ACCEPTABLE_BY_ATTEMPT):
-            for layout, shares in islice(self._candidates(attempt, layouts), _LAYOUTS_TRIED):
+    def solve(self, acceptable_by_attempt: Sequence[float]) -> Shapes | None:
+        outcomes = self._outcomes
+        for attempt, acceptable in enumerate(acceptable_by_attempt):
+            for layout, shares in islice(self._candidates(attempt), _LAYOUTS_TRIED):
                 outcomes.append(self._correct(layout, shares))
-                if outcomes[-1].scaled_error <= _ACCEPTABLE_BY_ATTEMPT[0]:
+                if outcomes[-1].scaled_error <= acceptable_by_attempt[0]:
                     break
             if (
                 outcomes
@@ -71,17 +93,42 @@ class _Search:
                 <= acceptable
             ):
                 return best.shapes
-        raise self._out_of_reach(layouts, outcomes)
+        return None
 
-    def _report_progress(self) -> None:
-        if self._progress:
-            self._progress(0, self._parameters.n_samples)
+    def failure(self) -> FailedSearch:
+        return FailedSearch(
+            asked=Targets(self._parameters.cardinality, self._parameters.mean_ir),
+            aimed=self._targets,
+            usual=self._usual,
+            labelled_share=self._labelled_share,
+            min_share=self._min_share,
+            layouts=list(self._layouts.values()),
+            achieved=[each.achieved for each in self._outcomes],
+            can_meet=self._can_meet,
+            on_step=self._on_step,
+        )
 
-    def _candidates(self, attempt: int, seen: list[Layout]) -> Iterator[tuple[Layout, Floats]]:
+    def _can_meet(self, asked: Targets) -> bool:
+        """Whether a request for these targets surely succeeds: it starts with the same attempts."""
+        parameters = replace(self._parameters, cardinality=asked.cardinality, mean_ir=asked.mean_ir)
+        least, most = cardinality_limits(parameters.n_labels, parameters.unlabelled)
+        if asked.cardinality is not None and not least <= asked.cardinality <= most:
+            return False
+        known = dict(self._layouts) if asked.cardinality == self._parameters.cardinality else {}
+        search = _Search(parameters, self._geometry, self._on_step, known)
+        if (shapes := search.solve(_ACCEPTABLE_BY_ATTEMPT[:_ATTEMPTS_TO_CONFIRM])) is None:
+            return False
+        try:
+            ShapeModel(parameters, self._geometry, shapes).check_room_for_unlabelled()
+        except InputError:
+            return False
+        return True
+
+    def _candidates(self, attempt: int) -> Iterator[tuple[Layout, Floats]]:
         """The layouts whose pilot sample can meet the targets, the nearest ones first."""
         family, targets = LayoutFamily(self._parameters, self._geometry, attempt), self._targets
-        cardinality = targets.cardinality or min(2, 1 + (self._parameters.n_labels - 1) / 4)
-        mean_ir = targets.mean_ir or _USUAL_MEAN_IR
+        cardinality = targets.cardinality or self._usual.cardinality
+        mean_ir = targets.mean_ir or self._usual.mean_ir
 
         def distance(layout: Layout) -> float:
             ratio = layout.profile.mean_ir / mean_ir
@@ -89,8 +136,10 @@ class _Search:
 
         layouts, nearly_met = [], []
         for inequality in _INEQUALITIES:
-            self._report_progress()
-            layouts.append(family.near(cardinality, inequality))
+            self._on_step()
+            if (attempt, inequality) not in self._layouts:
+                self._layouts[attempt, inequality] = family.near(cardinality, inequality)
+            layouts.append(self._layouts[attempt, inequality])
             achieved = layouts[-1].profile
             if (
                 inequality > 1
@@ -98,7 +147,6 @@ class _Search:
                 and achieved.cardinality > 0.9 * cardinality
             ):
                 break
-        seen += layouts
         for layout in sorted(layouts, key=distance):
             scaled_error, shares = self._balanced(layout.overlaps, layout.shares, targets)
             if scaled_error <= _CLOSE_ENOUGH:
@@ -109,6 +157,7 @@ class _Search:
             yield layout, shares
 
     def _balanced(self, overlaps: Floats, shares: Floats, targets: Targets) -> tuple[float, Floats]:
+        self._on_step()
         best, best_step = (math.inf, shares), 0
         for step, (achieved, moved) in enumerate(
             rebalance(overlaps, shares, targets, self._min_share)
@@ -149,41 +198,8 @@ class _Search:
         n_checked = min(n_rows, max(_ROWS_CHECKED, math.ceil(_ROWS_OF_RAREST_LABEL / rarest)))
         counts = np.zeros(layout.overlaps.shape, np.int64)
         for rows in cut_into_blocks(range(n_checked), self._parameters.n_columns):
-            self._report_progress()
+            self._on_step()
             counts += count_overlaps(*model.labelled_rows(rows))
         own = counts.diagonal()[:, None]
         overlaps: Floats = np.where(own > 0, counts / np.maximum(own, 1), layout.overlaps)
         return overlaps
-
-    def _out_of_reach(self, layouts: list[Layout], outcomes: list[_Outcome]) -> InputError:
-        targets, n_labels = self._targets, self._parameters.n_labels
-
-        def reached(*several_targets: Targets) -> list[Profile]:
-            return [
-                achieved
-                for layout in layouts
-                for extreme in several_targets
-                for achieved, _ in rebalance(
-                    layout.overlaps, layout.shares, extreme, self._min_share
-                )
-            ]
-
-        extremes = reached(Targets(targets.cardinality, 1), Targets(targets.cardinality, 1e12))
-        ratios = [
-            each.mean_ir
-            for each in extremes
-            if Targets(targets.cardinality, None).scaled_error(each) < 0.5
-        ]
-        if ratios and targets.mean_ir and not min(ratios) <= targets.mean_ir <= max(ratios):
-            bounds = {"least": round(min(ratios), 2), "most": round(max(ratios), 2)}
-            return input_error("mean_ir_out_of_reach", "mean_ir", **bounds)
-        most = max(each.cardinality for each in reached(Targets(n_labels, None)))
-        if targets.cardinality and targets.cardinality > most:
-            return input_error(
-                "cardinality_out_of_reach", "cardinality", least=1, most=round(most, 2)
-            )
-        nearest = min(
-            [each.achieved for each in outcomes] or reached(targets), key=targets.scaled_error
-        )
-        shown = {"cardinality": round(nearest.cardinality, 3), "mean_ir": round(nearest.mean_ir, 2)}
-        return input_error("targets_too_fine", **shown)

@@ -85,7 +85,7 @@ def test_radius_bounds_do_not_go_with_targets():
 
 @pytest.mark.slow
 def test_a_target_out_of_reach_gets_a_range_that_can_be_met(tmp_path):
-    with pytest.raises(InputError, match="cardinality can be from 1 to 6"):
+    with pytest.raises(InputError, match="would be 6, and the solver may reach less"):
         generate("hypercubes", cardinality=7, **SIZES)
     with pytest.raises(InputError, match="mean_ir: Out of reach") as caught:
         mldatagen.export(tmp_path, "hypercubes", cardinality=5.5, mean_ir=30, **SIZES)
