@@ -8,6 +8,7 @@ from benchmarks.export import MILLION
 from benchmarks.timing import duration, empty, header, in_new_process, race, row
 
 OPTIONS = [
+    {},
     {"irrelevant_model": "decoy"},
     {"redundant_noise": 0.2},
     {"shuffle_columns": True},
@@ -16,13 +17,13 @@ OPTIONS = [
     *({"noise_model": name} for name in ("missing", "extra", "swap", "boundary")),
 ]
 STRATEGIES = ("hyperspheres", "hypercubes")
+ROWS_FOR_MEMORY = (200_000, 2_000_000)
 
 
-def cpu_seconds(scratch, strategy, option):
-    """Those of the plain export and of the option. Other programs disturb CPU time least."""
-    plain = partial(mldatagen.export, scratch, strategy, **MILLION)
-    between = partial(empty, scratch)
-    return race(plain, partial(plain, **option), between=between, clock=time.process_time)
+def cpu_seconds(scratch, strategy):
+    """Those of each option. Other programs disturb CPU time less than the time on the clock."""
+    exports = [partial(mldatagen.export, scratch, strategy, **MILLION | each) for each in OPTIONS]
+    return race(*exports, between=partial(empty, scratch), clock=time.process_time)
 
 
 def peak_megabytes(scratch, strategy, keywords):
@@ -32,14 +33,15 @@ def peak_megabytes(scratch, strategy, keywords):
 
 
 def run(scratch):
-    header("Option", "Method", "CPU time", "Over plain", "1,000,000 rows", "10,000,000 rows")
-    for option in [{}, *OPTIONS]:
-        title = "".join(f"`{name}={value!r}`" for name, value in option.items()) or "None"
-        for strategy in STRATEGIES:
-            plain, taken = cpu_seconds(scratch, strategy, option)
+    sizes = (f"Peak, {n_rows:,} rows" for n_rows in ROWS_FOR_MEMORY)
+    header("Option", "Method", "CPU time", "Over plain", *sizes)
+    for strategy in STRATEGIES:
+        times = cpu_seconds(scratch, strategy)
+        for option, taken in zip(OPTIONS, times, strict=True):
+            title = "".join(f"`{name}={value!r}`" for name, value in option.items()) or "None"
             peaks = [
                 peak_megabytes(scratch, strategy, MILLION | option | {"n_samples": n_rows})
-                for n_rows in (10**6, 10**7)
+                for n_rows in ROWS_FOR_MEMORY
             ]
             memory = (f"{peak:.0f} MB" for peak in peaks)
-            row(title, strategy, duration(taken), f"{taken / plain:.2f}×", *memory)
+            row(title, strategy, duration(taken), f"{taken / times[0]:.2f}×", *memory)

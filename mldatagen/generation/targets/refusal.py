@@ -8,8 +8,9 @@ from mldatagen.generation.targets.balancing import Profile, Targets, rebalance
 from mldatagen.generation.targets.layouts import Layout
 from mldatagen.messages.problems import InputError, input_error
 
-# How far each try moves from a predicted value toward an easier one.
-_RETREATS_FROM_BOUND, _RETREATS_FROM_NEAREST = (0, 0.1, 0.4), (0, 0.03, 0.15, 0.5)
+# Each try costs a short search, so there are few.
+_HALVINGS, _RESULTS_TRIED = 4, 3
+_RETREATS = (0.15, 0.5, 1)  # How far a try moves from the nearest result toward the usual profile.
 
 
 @dataclass(frozen=True)
@@ -66,26 +67,38 @@ class FailedSearch:
         return self._tried_range("cardinality", self.labelled_share, most * self.labelled_share)
 
     def _tried_range(self, field: str, low: float, high: float) -> InputError | None:
-        def first_met(start: float, end: float) -> float | None:
-            values = dict.fromkeys(_toward(start, end, each) for each in _RETREATS_FROM_BOUND)
-            met = (each for each in values if self.can_meet(replace(self.asked, **{field: each})))
-            return next(met, None)
-
-        if (most := first_met(high, low)) and (least := first_met(low, most)) and least < most:
+        most = self._tried_bound(field, high, low)
+        if most and (least := self._tried_bound(field, low, most)) and least < most:
             return input_error(f"{field}_out_of_reach", field, least=least, most=most)
         return None
 
+    def _tried_bound(self, field: str, predicted: float, other_end: float) -> float | None:
+        """The predicted bound if it is met, or else the nearest that bisection finds to be."""
+        bound, failed, met, fraction = None, 0.0, 1.0, 0.0
+        for _ in range(1 + _HALVINGS):
+            value = _toward(predicted, other_end, fraction)
+            if self.can_meet(replace(self.asked, **{field: value})):
+                bound, met = value, fraction
+            else:
+                failed = fraction
+            if met == 0:
+                break
+            fraction = (failed + met) / 2
+        return bound
+
     def _nearby_pair(self) -> InputError | None:
-        nearest = min(self.achieved or self._reached(self.aimed), key=self.aimed.scaled_error)
-        share = self.labelled_share
-        for retreat in _RETREATS_FROM_NEAREST:
-            pair = Targets(
-                _toward(nearest.cardinality * share, self.usual.cardinality * share, retreat),
-                _toward(nearest.mean_ir, self.usual.mean_ir, retreat),
+        def moved(start: Profile, retreat: float) -> Targets:
+            share, usual = self.labelled_share, self.usual
+            return Targets(
+                _toward(start.cardinality * share, usual.cardinality * share, retreat),
+                _toward(start.mean_ir, usual.mean_ir, retreat),
             )
-            if self.can_meet(pair):
-                return input_error("targets_too_fine", **vars(pair))
-        return None
+
+        results = sorted(self.achieved or self._reached(self.aimed), key=self.aimed.scaled_error)
+        pairs = list(dict.fromkeys(moved(each, 0) for each in results))[:_RESULTS_TRIED]
+        pairs += (moved(results[0], retreat) for retreat in _RETREATS)
+        met = next(filter(self.can_meet, pairs), None)
+        return input_error("targets_too_fine", **vars(met)) if met else None
 
 
 def _toward(start: float, end: float, fraction: float) -> float:
