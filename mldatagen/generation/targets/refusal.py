@@ -11,6 +11,7 @@ from mldatagen.messages.problems import InputError, input_error
 # Each try costs a short search, so there are few.
 _HALVINGS, _RESULTS_TRIED = 4, 3
 _RETREATS = (0.15, 0.5, 1)  # How far a try moves from the nearest result toward the usual profile.
+_FIRST_GROUPED = 1000
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class FailedSearch:
     def _tried_range(self, field: str, low: float, high: float) -> InputError | None:
         most = self._tried_bound(field, high, low)
         if most and (least := self._tried_bound(field, low, most)) and least < most:
-            return input_error(f"{field}_out_of_reach", field, least=least, most=most)
+            return input_error(f"{field}_out_of_reach", field, **_typable(least=least, most=most))
         return None
 
     def _tried_bound(self, field: str, predicted: float, other_end: float) -> float | None:
@@ -98,11 +99,17 @@ class FailedSearch:
         pairs = list(dict.fromkeys(moved(each, 0) for each in results))[:_RESULTS_TRIED]
         pairs += (moved(results[0], retreat) for retreat in _RETREATS)
         met = next(filter(self.can_meet, pairs), None)
-        return input_error("targets_too_fine", **vars(met)) if met else None
+        return input_error("targets_too_fine", **_typable(**vars(met))) if met else None
 
 
 def _toward(start: float, end: float, fraction: float) -> float:
     """A value between the two on a logarithmic scale, rounded as a message shows it."""
     value = start * math.pow(end / start, fraction)
-    # Typed back, "1.234" and "1,234" could each mean two numbers, so neither form is given.
-    return round(value, 2) if value < 999 else math.floor(value) + 0.5
+    return round(value, 2 if value < _FIRST_GROUPED else 0)
+
+
+def _typable(**values: float) -> dict[str, float | str]:
+    """A message would group a large number's thousands, which no field accepts."""
+    return {
+        name: f"{each:.0f}" if each >= _FIRST_GROUPED else each for name, each in values.items()
+    }

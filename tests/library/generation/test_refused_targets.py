@@ -43,7 +43,7 @@ def test_every_value_in_a_refusal_works_when_typed_back(strategy, request_):
     for typed in named:
         clean = generate(strategy, **SIZES | request_ | typed).statistics[0]
         for name, text in typed.items():
-            assert getattr(clean, name) == pytest.approx(float(text.replace(",", "")), rel=0.1)
+            assert getattr(clean, name) == pytest.approx(float(text), rel=0.1)
 
 
 def test_a_cardinality_range_counts_all_rows_and_names_only_what_was_met():
