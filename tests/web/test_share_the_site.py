@@ -60,7 +60,7 @@ def test_only_trusted_proxies_name_the_client(submit, settings, proxies, first, 
 def test_what_cannot_finish_in_time_is_refused_with_what_to_reduce(submit, client, settings):
     settings.CORES = 2
     data = submit(n_samples=10**6)
-    typed = {"datasets": [data.id], "learners": ["mlknn"], "protocol": "10x2"}
+    typed = {"datasets": [data.id], "learners": ["mlknn"], "protocol": "20x2"}
     response = client.post("/evaluate", typed)
     assert "após 3.600. Reduza os exemplos" in response.context["form"].non_field_errors()[0]
 
