@@ -19,6 +19,7 @@ SECTIONS = [
     "reading",
     "formats",
     "designs",
+    "lookalikes",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

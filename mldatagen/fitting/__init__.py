@@ -1,0 +1,1 @@
+"""Fitting the model of a look-alike to a real data set."""

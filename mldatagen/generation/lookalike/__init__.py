@@ -1,0 +1,1 @@
+"""Look-alikes: labels are drawn first and features from them, by a model of a real data set."""

@@ -1,0 +1,103 @@
+"""A fitted model, as a manifest holds it. It may have been edited, so every part is checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from mldatagen.generation.grid import UNIT
+from mldatagen.generation.lookalike.latent import MAX_LATENT, MAX_WEIGHT
+from mldatagen.generation.lookalike.limits import MAX_FEATURES, MAX_LABELS
+from mldatagen.inputs.fields import omit
+from mldatagen.messages.language import translatable
+from mldatagen.messages.problems import excerpt, input_error
+
+COMPARED_STATISTICS = ("cardinality", "density", "distinct_label_sets", "mean_ir", "scumble")
+COMPARED_LEARNERS = (
+    "ML-kNN",
+    translatable("Ridge regression"),
+    translatable("Extra trees"),
+    translatable("Prior"),
+)
+_MAX_REAL_ROWS = 10**8  # Times the most rows of a look-alike, it fits in 64 bits.
+_MAX_CLUSTERS = _MAX_COMPONENTS = 100
+
+Table = list[list[int]]
+
+
+@dataclass(frozen=True, repr=False)
+class FittedModel:
+    label_sets: Table  # The labels of each set, from 0.
+    groups: Table  # A label set, a cluster, and how many real rows have both.
+    # In millionths, the shares of rows that get another group's features, and a negated signal.
+    confused: int
+    mirrored: int
+    label_weights: Table  # These four are `Weights`.
+    cluster_means: Table
+    components: Table
+    deviations: list[int]
+    knots: Table  # These two are `Marginals`.
+    values: Table
+    # The rest is only shown.
+    real_statistics: dict[str, float]
+    rows_scored: int
+    real_scores: list[float]
+    synthetic_scores: list[float]
+
+    @property
+    def n_samples(self) -> int:
+        return sum(rows for _, _, rows in self.groups)
+
+
+def read_model(given: object) -> FittedModel:
+    if not isinstance(given, Mapping):
+        raise input_error("no_model")
+    parts = FittedModel.__annotations__
+    for name in [*omit(given, parts), *omit(parts, given)]:
+        _require(name, False)
+    model = FittedModel(**given)
+    _require("deviations", _are_within(model.deviations, 0, MAX_WEIGHT))
+    width = len(model.deviations)
+    _require("deviations", 1 <= width <= MAX_FEATURES)
+    for name, fewest, most in (
+        ("label_weights", 2, MAX_LABELS),
+        ("cluster_means", 1, _MAX_CLUSTERS),
+        ("components", 0, _MAX_COMPONENTS),
+    ):
+        _require(name, _is_table(table := given[name], -MAX_WEIGHT, MAX_WEIGHT))
+        _require(name, fewest <= len(table) <= most and all(len(row) == width for row in table))
+    _require("label_sets", _is_table(model.label_sets, 0, len(model.label_weights) - 1))
+    _require("groups", _is_table(model.groups, 0, _MAX_REAL_ROWS))
+    sets, clusters = len(model.label_sets), len(model.cluster_means)
+    _require("groups", all(len(g) == 3 and g[0] < sets and g[1] < clusters for g in model.groups))
+    _require("groups", 1 <= model.n_samples <= _MAX_REAL_ROWS)
+    _require("knots", _is_table(model.knots, -MAX_LATENT, MAX_LATENT) and len(model.knots) == width)
+    _require("knots", all(row and all(a <= b for a, b in pairwise(row)) for row in model.knots))
+    _require("values", _is_table(model.values, -UNIT, UNIT))
+    _require("values", list(map(len, model.values)) == list(map(len, model.knots)))
+    for name, most in (("confused", UNIT), ("mirrored", UNIT), ("rows_scored", _MAX_REAL_ROWS)):
+        _require(name, _are_within([given[name]], 0, most))
+    for name in ("real_scores", "synthetic_scores"):
+        _require(name, _are_within(given[name], 0, 1, float))
+        _require(name, len(given[name]) == len(COMPARED_LEARNERS))
+    statistics = given["real_statistics"]
+    _require(
+        "real_statistics", type(statistics) is dict and {*statistics} == {*COMPARED_STATISTICS}
+    )
+    _require("real_statistics", _are_within([*statistics.values()], 0, _MAX_REAL_ROWS, float))
+    return model
+
+
+def _require(part: str, is_sound: bool) -> None:
+    if not is_sound:
+        raise input_error("damaged_model", part=excerpt(part))
+
+
+def _are_within(numbers: Any, lowest: int, highest: int, kind: type = int) -> bool:
+    return type(numbers) is list and all(
+        type(each) in (int, kind) and lowest <= each <= highest for each in numbers
+    )
+
+
+def _is_table(rows: Any, lowest: int, highest: int) -> bool:
+    return type(rows) is list and all(_are_within(row, lowest, highest) for row in rows)
