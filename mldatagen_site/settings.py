@@ -63,7 +63,13 @@ if HTTPS:
 CSRF_COOKIE_HTTPONLY = True
 
 INSTALLED_APPS = ["mldatagen_site", "generator", "django.contrib.staticfiles"]
-JOB_KINDS = ["generator.generation", "generator.sweep", "generator.upload", "generator.evaluation"]
+JOB_KINDS = [
+    "generator.generation",
+    "generator.sweep",
+    "generator.upload",
+    "generator.evaluation",
+    "generator.lookalike",
+]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

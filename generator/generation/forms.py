@@ -19,7 +19,8 @@ from mldatagen.writing.output import EXPORT_FIELDS
 # The original tool's form requires these, although the library has defaults for them.
 _REQUIRED_IN_THE_FORM = {"n_irrelevant": 0, "n_redundant": 0}
 
-# This is read in the web process. It covers the parameters, which come first in a manifest.
+# This is read in the web process. It covers the parameters and a look-alike's model, which come
+# first in a manifest.
 _MANIFEST_BYTES_READ = 4 << 20
 
 
@@ -52,7 +53,7 @@ class RegenerationForm(JobForm):
         if given["manifest"] is None:
             raise input_error("required", "manifest")
         manifest = read_manifest(given["manifest"], _MANIFEST_BYTES_READ)
-        return work.prepare(recorded_request(manifest, EXPORT_FIELDS))
+        return work.prepare_any(recorded_request(manifest, EXPORT_FIELDS))
 
 
 def form_query(parameters: Json) -> str:

@@ -20,7 +20,7 @@ from mldatagen.generation.parameters import PARAMETER_FIELDS
 from mldatagen.generation.presets import PRESETS, STUDY_PRESETS
 from mldatagen.generation.shapes.rules import shown_min_radius
 from mldatagen.generation.shapes.strategy import target_rows
-from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.generation.strategies import STRATEGIES, strategy_named
 from mldatagen.inputs.fields import show_values
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.problems import InputError
@@ -81,14 +81,14 @@ def summary(job: Job) -> str:
     language = current_language()
     return language.translate(
         "{method} {n_relevant}/{n_irrelevant}/{n_redundant}, {n_labels} labels, {n_samples} rows",
-        method=language.translate(STRATEGIES[job.parameters["strategy"]].title),
+        method=language.translate(strategy_named(job.parameters["strategy"]).title),
         **job.parameters,
     )
 
 
 def page_context(job: Job) -> Json:
     language, (parameters, _) = current_language(), read_request(job.parameters)
-    strategy = STRATEGIES[parameters.strategy]
+    strategy = parameters.method
     context: Json = {
         "strategy": strategy,
         "parameters": show_values(job.parameters, EXPORT_FIELDS, language),

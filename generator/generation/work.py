@@ -10,9 +10,9 @@ from generator.messages import current_language, site_error
 from generator.models import Job
 from mldatagen.data.dataset import Dataset
 from mldatagen.generation.blueprint import Blueprint
-from mldatagen.generation.parameters import Parameters
+from mldatagen.generation.parameters import Parameters, is_lookalike
 from mldatagen.inputs.fields import pick
-from mldatagen.messages.problems import Problems
+from mldatagen.messages.problems import Problems, input_error
 from mldatagen.writing.estimates import (
     bytes_to_write,
     seconds_to_write,
@@ -25,15 +25,27 @@ from mldatagen.writing.output import Output, read_request
 
 
 def prepare(given: Mapping[str, object]) -> JobRequest:
+    check_is_not_lookalike(given)
+    return prepare_any(given)
+
+
+def check_is_not_lookalike(given: Mapping[str, object]) -> None:
+    """Its model comes from private data, so it starts only from an upload or a manifest."""
+    if is_lookalike(given):
+        raise input_error("no_model", "strategy")
+
+
+def prepare_any(given: Mapping[str, object]) -> JobRequest:
     parameters, output = read_request(given)
     check_limits(parameters, output)
     check_values(values_written(parameters, output))
     return JobRequest(
-        "generation",
+        "lookalike" if is_lookalike(given) else "generation",
         parameters.name,
         parameters.as_json() | output.as_json(),
         estimated_seconds=seconds_to_write(parameters, output),
         disk_needed=bytes_to_write(parameters, output),
+        private=is_lookalike(given),
     )
 
 

@@ -145,7 +145,6 @@ def make_room() -> None:
 def remove_expired_uploads() -> None:
     if settings.UPLOAD_KEEP_DAYS:
         expiry = Now() - timedelta(days=settings.UPLOAD_KEEP_DAYS)
-        if (
-            expired := _permanent().filter(finished_at__lte=expiry).exclude(state__in=ACTIVE)
-        ).exists():
+        from_uploads = Job.objects.filter(private=True, finished_at__lte=expiry)
+        if (expired := from_uploads.exclude(state__in=ACTIVE)).exists():
             children.remove(expired)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.conf import settings
 
 from generator.evaluation.work import check_data_fits, check_plan_is_text
-from generator.generation.work import check_limits, check_values
+from generator.generation.work import check_is_not_lookalike, check_limits, check_values
 from generator.jobs.admission import job_memory
 from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import current_language, site_error
@@ -21,6 +21,7 @@ _BYTES_BESIDE_DATA = 20_000  # A data set's log, manifest and results.
 
 def prepare(given: Mapping[str, object]) -> JobRequest:
     check_plan_is_text(given)
+    check_is_not_lookalike(given)
     sweep = read_sweep(given, settings.MAX_SWEEP_SETS)
     combinations, output = sweep.combinations, sweep.output
     for parameters in combinations:

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from generator.generation.forms import form_query
 from generator.jobs import submitting
 from generator.messages import current_language
 from generator.models import Job, State
@@ -17,7 +16,6 @@ from generator.pages.job_views import render_job
 from generator.upload import work
 from generator.upload.forms import UploadForm
 from mldatagen.data.dataset import SIZE_TITLES
-from mldatagen.generation.from_files import parameters_like
 from mldatagen.messages.problems import Problem
 from mldatagen.plots.panels import Drawing
 from mldatagen.reading.signatures import HEAD_BYTES
@@ -100,7 +98,6 @@ def page_context(job: Job) -> Json:
 
 def _description(job: Job) -> Json:
     language, sizes, result = current_language(), job.parameters, job.result
-    like = parameters_like(sizes, result["statistics"][0])
     facts = [
         (language.translate(title), language.localize(f"{sizes[key]:,}"))
         for key, title in SIZE_TITLES.items()
@@ -109,7 +106,6 @@ def _description(job: Job) -> Json:
     context = {
         "sizes": facts + layout_facts(result.get("layout", {}), language),
         "remarks": [Problem(**each).message(language) for each in result["remarks"]],
-        "resemble_query": form_query({**like, "strategy": "hyperspheres", "name": job.title}),
         **labels.page_context(
             job, [f"{n}. {name}" for n, name in enumerate(result["label_names"], 1)]
         ),

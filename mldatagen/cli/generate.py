@@ -21,6 +21,7 @@ examples:
       --noise 5% --noise 10% --format csv --test-size 30%
   mldatagen generate hypercubes --relevant 5 --labels 14 --samples 50000 \\
       --cardinality 4.24 --mean-ir 7.2
+  mldatagen generate --like yeast.arff --samples 100000
   mldatagen generate hyperspheres --like yeast.arff
   mldatagen generate --from out/Hiperesferas_10_5_5.zip --out again
 
@@ -32,7 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fields(parser, omit(EXPORT_FIELDS, {"strategy"}))
     add_zip_options(parser)
     parser.add_argument("--from", dest="from_", metavar="FILE", help="Repeat a manifest or a zip.")
-    parser.add_argument("--like", metavar="FILE", help="Take sizes and targets from a data set.")
+    parser.add_argument(
+        "--like",
+        metavar="FILE",
+        help="Fit a look-alike to a data set. With a strategy, take only its sizes and targets.",
+    )
     parser.add_argument("--xml", metavar="FILE", help="Mulan's XML for --like, if not beside it.")
 
 

@@ -11,7 +11,6 @@ from mldatagen.generation.degeneracy import mostly_false_labels
 from mldatagen.generation.features import FeatureColumns
 from mldatagen.generation.noise import LabelNoise
 from mldatagen.generation.parameters import Parameters
-from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.generation.streams import Purpose, Streams
 from mldatagen.messages.problems import Problem
 from mldatagen.support.types import Progress
@@ -29,7 +28,7 @@ class Blueprint:
         `progress` gets the steps of the search for a model, if there is one, and can stop it.
         """
         self.parameters, streams = parameters, Streams(parameters.seed)
-        self.model = model = STRATEGIES[parameters.strategy].build_model(parameters, progress)
+        self.model = model = parameters.method.build_model(parameters, progress)
         if sample_seed is not None:
             streams = streams.branch(Purpose.SAMPLE, sample_seed)
             self.model = model.independent(streams)

@@ -8,25 +8,27 @@ from pathlib import Path
 from typing import Any
 
 from mldatagen.data.dataset import Dataset
-from mldatagen.generation.parameters import PARAMETER_FIELDS, read_parameters
-from mldatagen.generation.strategies import STRATEGIES
-from mldatagen.inputs.fields import Fields, json_values, pick
+from mldatagen.generation.parameters import PARAMETER_FIELDS, is_lookalike, read_parameters
+from mldatagen.generation.strategies import strategy_named
+from mldatagen.inputs.fields import Fields, json_values, omit, pick
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.problems import InputError, input_error, on_field
-from mldatagen.reading.manifest import read_manifest
+from mldatagen.reading.manifest import read_manifest, recorded_parameters
 from mldatagen.support.types import Json
 
 
 def without_defaults(request: Mapping[str, Any], fields: Fields) -> Json:
     """Leave out the values that would be filled in anyway, so that the others can be changed."""
     defaults = json_values({name: field.default for name, field in fields.items()})
-    defaults |= STRATEGIES[request["strategy"]].dependent_defaults(request)
+    defaults |= strategy_named(request["strategy"]).dependent_defaults(request)
     return {name: value for name, value in request.items() if value != defaults.get(name)}
 
 
 def recorded_request(manifest: Json, fields: Fields) -> Json:
     """The keywords that repeat a manifest. Its output options are kept if they are in `fields`."""
-    request = read_parameters(manifest["parameters"]).as_json() | pick(manifest["output"], fields)
+    if is_lookalike(given := recorded_parameters(manifest)) and given.get("model") is None:
+        raise input_error("no_model")
+    request = read_parameters(given).as_json() | pick(manifest["output"], fields)
     return without_defaults(request, fields)
 
 
@@ -51,9 +53,23 @@ def expand_files(given: Mapping[str, Any], fields: Fields) -> Json:
     for name in pick(request, fields):
         for replaced in fields[name].replaces:
             from_file.pop(replaced, None)
+    if "model" in from_file:
+        del from_file["strategy"]  # The model implies it, and a sweep's list could not hold it.
     if real is not None:
-        from_file |= _sizes_and_targets(_load_real(real, request), request)
+        real = _load_real(real, request)
+        if "strategy" in from_file | request and not is_lookalike(request):
+            from_file = omit(from_file, {"model"}) | _sizes_and_targets(real, request)
+        else:
+            request.pop("strategy", None)
+            from_file |= _sizes_and_model(real)
     return from_file | request
+
+
+def _sizes_and_model(real: Dataset) -> Json:
+    from mldatagen.fitting.fit import fit_model
+
+    sizes = {"n_samples": len(real), "n_relevant": real.X.shape[1], "n_labels": real.Y.shape[1]}
+    return sizes | {"model": fit_model(real)}
 
 
 def _load_real(real: Dataset | str | os.PathLike[str], request: Json) -> Dataset:

@@ -86,7 +86,8 @@ def generate(
     seed : int, optional
         By default one is drawn, and reported as `seed` on the result.
     like : Dataset or path, optional
-        Take the sizes and both targets from a real data set.
+        A real data set. With no strategy, draw a look-alike from a model fitted to it. With one,
+        take only its sizes and both targets.
     from_ : path, optional
         Take all the parameters from a manifest or a zip.
     threads : int, optional

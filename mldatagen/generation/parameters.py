@@ -9,9 +9,12 @@ from mldatagen.data.dataset import Dataset
 from mldatagen.data.file_names import DEFAULT_NAME
 from mldatagen.data.truth import feature_names
 from mldatagen.generation.grid import UNIT
+from mldatagen.generation.lookalike.fitted import FittedModel
+from mldatagen.generation.lookalike.strategy import LOOKALIKE
 from mldatagen.generation.shapes.geometry import SAMPLINGS
 from mldatagen.generation.shapes.rules import MAX_RADIUS, RADIUS_BOUNDS, TARGETS
-from mldatagen.generation.strategies import STRATEGIES
+from mldatagen.generation.strategies import STRATEGIES, strategy_named
+from mldatagen.generation.strategy import Strategy
 from mldatagen.inputs import typed_values as typed
 from mldatagen.inputs.fields import declare, fields_of, json_values, omit, read_fields
 from mldatagen.inputs.rules import (
@@ -27,6 +30,7 @@ from mldatagen.inputs.rules import (
     Text,
     one_or_more,
 )
+from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.language import Language, translatable
 from mldatagen.messages.problems import Problems, input_error
 from mldatagen.support.types import Json
@@ -218,6 +222,11 @@ class Parameters:
         default=False,
         **_FOR_STUDIES,
     )
+    model: FittedModel | None = None  # A look-alike's. It comes from a fit, so no form has it.
+
+    @property
+    def method(self) -> Strategy:
+        return strategy_named(self.strategy)
 
     @property
     def n_unlabelled(self) -> int:
@@ -263,7 +272,7 @@ class Parameters:
 
     @property
     def archive_name(self) -> str:
-        prefix = STRATEGIES[self.strategy].archive_prefix
+        prefix = self.method.archive_prefix
         return f"{prefix}_{self.n_relevant}_{self.n_irrelevant}_{self.n_redundant}.zip"
 
     def as_json(self) -> Json:
@@ -273,7 +282,7 @@ class Parameters:
             for name, field in PARAMETER_FIELDS.items()
             if field.for_studies and getattr(self, name) == field.default
         ]
-        return json_values(omit(vars(self), unused))
+        return json_values(omit(vars(self), unused) | {"model": self.model and vars(self.model)})
 
 
 class ParameterKeywords(TypedDict, total=False):
@@ -310,12 +319,23 @@ def draw_seed() -> int:
     return int.from_bytes(os.urandom(8)) % 10**12
 
 
+def is_lookalike(given: Mapping[str, object]) -> bool:
+    return "model" in given or str(given.get("strategy")) == LOOKALIKE
+
+
 def read_parameters(given: Mapping[str, object]) -> Parameters:
     """Check numbers or typed text against the rules, and raise every broken one together."""
     problems = Problems()
-    values = read_fields(given, PARAMETER_FIELDS, problems)
+    if is_lookalike(given):
+        fields = omit(PARAMETER_FIELDS, {"strategy"})
+        values = read_fields(omit(given, {"strategy", "model"}), fields, problems)
+        values["strategy"] = LOOKALIKE
+        if not is_blank(given.get("strategy")) and str(given["strategy"]) != LOOKALIKE:
+            problems.add("lookalike_has_no_shapes", "strategy")
+    else:
+        values = read_fields(given, PARAMETER_FIELDS, problems)
     # If the strategy is missing, the other values are still checked, by the report's rules.
-    STRATEGIES[values.get("strategy", "hyperspheres")].check(given, values, problems)
+    strategy_named(values.get("strategy", "hyperspheres")).check(given, values, problems)
     problems.raise_if_any()
     if values["seed"] is None:
         values["seed"] = draw_seed()

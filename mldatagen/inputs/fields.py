@@ -38,7 +38,8 @@ def declare(rule: Rule, title: str, help: str = "", **options: Any) -> Any:
 
 
 def fields_of(declaring_class: Any) -> dict[str, Field]:
-    return {each.name: each.metadata["field"] for each in dataclasses.fields(declaring_class)}
+    attributes = dataclasses.fields(declaring_class)
+    return {each.name: each.metadata["field"] for each in attributes if each.metadata}
 
 
 def flag_of(name: str, field: Field) -> str:

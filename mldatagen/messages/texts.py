@@ -100,6 +100,28 @@ MESSAGES = {
         "Out of reach. The solver can meet cardinality {cardinality} with MeanIR {mean_ir}. "
         "Ask for those values, or try more rows or another seed."
     ),
+    "lookalike_has_no_shapes": translatable(
+        "This is about shapes, and a look-alike has none: its features are drawn from its labels."
+    ),
+    "lookalike_keeps_labels": translatable(
+        "A look-alike keeps the real label sets and their shares, so this cannot be chosen."
+    ),
+    "lookalike_keeps_size": translatable("A look-alike has as many as the real data: {value}."),
+    "too_short_to_fit": translatable("A look-alike needs at least {limit} real rows."),
+    "too_wide_to_fit": translatable(
+        "A look-alike allows up to {features} features, {labels} labels, and {product} labels × "
+        "features. Select features first, or use hyperspheres."
+    ),
+    "no_labels_to_fit": translatable("No row has a label, so there is nothing to imitate."),
+    "model_too_large": translatable(
+        "The model of this data would take more than {limit} MB. Use fewer rows or features."
+    ),
+    "no_model": translatable(
+        "A look-alike needs a real data set, or a manifest with its whole model."
+    ),
+    "damaged_model": translatable(
+        "The look-alike's model is damaged at “{part}”. Use the manifest as it was written."
+    ),
     "model_too_narrow": translatable(
         "The file has {value} features, so none would be left to be relevant."
     ),

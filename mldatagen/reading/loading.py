@@ -21,6 +21,7 @@ from mldatagen.reading.delimited import DelimitedFile
 from mldatagen.reading.joining import with_label_table, with_test_rows
 from mldatagen.reading.labels import LabelChoice, names_in_xml, settle_label_choice
 from mldatagen.reading.libsvm import is_libsvm, read_libsvm
+from mldatagen.reading.manifest import recorded_parameters
 from mldatagen.reading.matrices import is_matlab, read_matlab, read_npz
 from mldatagen.reading.options import READ_FIELDS, ReadSettings, read_options
 from mldatagen.reading.parquet import ParquetFile
@@ -280,7 +281,7 @@ def _read_zip(contents: ZipContents, settings: ReadSettings) -> Dataset:
     if MANIFEST_FILE in contents.paths:
         manifest, n_labels, copies = contents.own_copies()
         noisy = {level: read(files, n_labels).Y for level, files in copies.items() if level}
-        clean, parameters = read(copies[0], n_labels), manifest["parameters"]
+        clean, parameters = read(copies[0], n_labels), recorded_parameters(manifest)
         layout = clean.layout | {"parameters": parameters}
         truth = structure_of(manifest, clean.X.shape[1])
         return replace(clean, name=parameters["name"], noisy=noisy, layout=layout, structure=truth)

@@ -4,6 +4,7 @@ import json
 from typing import IO
 
 from mldatagen.data.file_names import MANIFEST_FILE
+from mldatagen.inputs.fields import pick
 from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.problems import InputError, input_error
 from mldatagen.reading.zip_file import open_zip
@@ -24,6 +25,11 @@ def read_manifest(file: IO[bytes], max_bytes: int = 2**31) -> Json:
             raise input_error("not_a_manifest")
         with archive.open(found[0]) as member:
             return _parse_start(member, max_bytes)
+
+
+def recorded_parameters(manifest: Json) -> Json:
+    """A look-alike's model is a parameter too, but is so long that it has a key of its own."""
+    return {**manifest["parameters"], **pick(manifest, {"model"})}
 
 
 def _parse_start(file: IO[bytes], max_bytes: int) -> Json:

@@ -80,7 +80,7 @@ class Sweep:
     def as_json(self) -> Json:
         """Keywords that give the same sweep again."""
         first = self.combinations[0].as_json()
-        shared = {name: first[name] for name in first if not PARAMETER_FIELDS[name].sweepable}
+        shared = omit(first, [name for name, field in PARAMETER_FIELDS.items() if field.sweepable])
         given = self.lists | shared | self.output.as_json() | {"repetitions": self.repetitions}
         if self.plan:
             given |= pick(self.plan.as_json(), _PLAN_FIELDS) | {"measure": self.measure}

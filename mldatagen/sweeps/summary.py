@@ -80,6 +80,7 @@ class Summary:
 
     def add(self, data_set: SweepSet, statistics: Json, scores: list[Score]) -> None:
         parameters = data_set.parameters.as_json() | {"noise": as_typed(data_set.parameters.noise)}
+        parameters.pop("model", None)
         place = {"set": data_set.number, "repetition": data_set.repetition}
         swept, rows = {name: getattr(data_set.parameters, name) for name in self._sweep.swept}, []
         self.index.append(place | {"file": data_set.file_name} | parameters | swept | statistics)

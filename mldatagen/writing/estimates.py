@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from mldatagen.data.size import DataSize
 from mldatagen.generation.parameters import Parameters
-from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.writing.formats import FORMATS
 from mldatagen.writing.output import Output
 
@@ -18,13 +17,13 @@ def values_written(parameters: Parameters, output: Output) -> int:
 
 def seconds_to_write(parameters: Parameters, output: Output) -> float:
     """The time on one core, to the zip or to the news that the targets are out of reach."""
-    failing = STRATEGIES[parameters.strategy].estimate_seconds_to_fail(parameters)
+    failing = parameters.method.estimate_seconds_to_fail(parameters)
     return max(seconds_if_successful(parameters, output), failing)
 
 
 def seconds_if_successful(parameters: Parameters, output: Output) -> float:
     rows_drawn = parameters.n_samples * output.passes
-    drawing = STRATEGIES[parameters.strategy].estimate_seconds(parameters, rows_drawn)
+    drawing = parameters.method.estimate_seconds(parameters, rows_drawn)
     per_file = sum(
         _SECONDS_PER_FILE + FORMATS[name].seconds_per_column * parameters.n_columns
         for name in output.formats
@@ -52,7 +51,7 @@ def bytes_to_write(parameters: Parameters, output: Output) -> int:
         per_copy = values * output.writes_per_row + header * output.n_subsets
         members += per_copy * len(parameters.levels)
         largest = max(largest, values + header)
-    return members + largest + STRATEGIES[parameters.strategy].estimate_bytes(parameters)
+    return members + largest + parameters.method.estimate_bytes(parameters)
 
 
 def planned_size(parameters: Parameters, output: Output) -> DataSize:

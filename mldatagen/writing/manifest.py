@@ -8,6 +8,7 @@ import numpy as np
 from mldatagen.data.statistics import Statistics
 from mldatagen.generation.blueprint import Blueprint
 from mldatagen.generation.decimal_text import decimal_rows
+from mldatagen.inputs.fields import omit, pick
 from mldatagen.messages.language import ENGLISH, Language
 from mldatagen.messages.problems import Problem
 from mldatagen.reading.manifest import FORMAT_VERSION
@@ -17,10 +18,12 @@ from mldatagen.writing.output import Output
 
 def build_manifest(blueprint: Blueprint, output: Output, statistics: Sequence[Statistics]) -> Json:
     warnings = list(map(vars, blueprint.warnings(statistics)))
+    parameters = blueprint.parameters.as_json()
     return {
         "format_version": FORMAT_VERSION,
-        "parameters": blueprint.parameters.as_json(),
+        "parameters": omit(parameters, {"model"}),
         "output": output.as_json(),
+        **pick(parameters, {"model"}),
         **({"warnings": warnings} if warnings else {}),
         **blueprint.structure(),
         "statistics": [vars(copy) for copy in statistics],

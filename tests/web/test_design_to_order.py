@@ -33,7 +33,8 @@ def test_a_target_out_of_reach_fails_with_the_range(submit, work, get):
 def test_an_upload_fills_the_form_with_its_profile(submit, finished, get, client):
     content = mldatagen.generate(**REPORT_FORM, seed=1).to_frame().to_csv(index=False)
     model = finished("/upload", {"file": attachment(content), "labels": "10"})
-    form = client.get("/?" + get(model).context["resemble_query"]).context["form"]
+    query = client.get(f"/upload/{model.id}/lookalike").context["resemble_query"]
+    form = client.get(f"/?{query}").context["form"]
     made = finished(form={field.name: field.value() or "" for field in form})
     for name, tolerance in (("cardinality", 0.02), ("mean_ir", 0.1)):
         wanted = model.result["statistics"][0][name]

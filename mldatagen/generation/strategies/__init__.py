@@ -1,5 +1,6 @@
 """The table of strategies, which the form, the command line and the API all read."""
 
+from mldatagen.generation.lookalike.strategy import LOOKALIKE, LookAlikeStrategy
 from mldatagen.generation.strategies.hypercubes import HYPERCUBES
 from mldatagen.generation.strategies.hyperspheres import HYPERSPHERES
 from mldatagen.generation.strategy import Strategy
@@ -8,3 +9,8 @@ STRATEGIES: dict[str, Strategy] = {
     "hyperspheres": HYPERSPHERES,
     "hypercubes": HYPERCUBES,
 }
+
+
+def strategy_named(name: str) -> Strategy:
+    """One of the table's, or the look-alike, which is not chosen by its name."""
+    return LookAlikeStrategy() if name == LOOKALIKE else STRATEGIES[name]

@@ -1,0 +1,1 @@
+"""Generating a look-alike of an upload."""

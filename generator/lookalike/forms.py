@@ -1,0 +1,41 @@
+"""What can still be chosen for a look-alike, as the upload decides its features and labels."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from generator.jobs.kinds import JobRequest
+from generator.lookalike import work
+from generator.models import Job
+from generator.pages.forms import JobForm
+from mldatagen.generation.parameters import NOISE_MODELS
+from mldatagen.inputs.fields import Fields, omit, pick
+from mldatagen.inputs.rules import Choice
+from mldatagen.support.types import Json
+from mldatagen.writing.output import EXPORT_FIELDS, OUTPUT_FIELDS
+
+_MORE = (
+    *("n_irrelevant", "n_redundant", "noise", "seed", *OUTPUT_FIELDS),
+    *("irrelevant_model", "redundant_noise", "shuffle_columns"),
+)
+
+
+class LookAlikeForm(JobForm):
+    listed: ClassVar[Fields] = {
+        "n_samples": replace(EXPORT_FIELDS["n_samples"], help=""),
+        "name": EXPORT_FIELDS["name"],
+        **{name: replace(each, advanced=True) for name, each in pick(EXPORT_FIELDS, _MORE).items()},
+        "noise_model": replace(
+            EXPORT_FIELDS["noise_model"], rule=Choice(omit(NOISE_MODELS, {"boundary"}))
+        ),
+    }
+
+    def __init__(self, upload: Job, data: Any = None) -> None:
+        initial = {"n_samples": upload.parameters["n_samples"], "name": upload.title}
+        super().__init__(data, initial=initial)
+        self._upload = upload
+
+    def clean_formats(self) -> list[str] | None:
+        return self.cleaned_data["formats"] or None
+
+    def prepare(self, given: Json) -> JobRequest:
+        return work.prepare(self._upload, given)

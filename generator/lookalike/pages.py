@@ -1,0 +1,48 @@
+"""The form for a look-alike, and the page that sets it beside the real data."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from generator.generation.forms import form_query
+from generator.lookalike.forms import LookAlikeForm
+from generator.lookalike.work import without_model
+from generator.messages import current_language
+from generator.models import Job, State
+from generator.pages import labels
+from generator.pages.finding import find_job
+from mldatagen.generation.from_files import parameters_like
+from mldatagen.inputs.fields import show_values
+from mldatagen.support.types import Json
+from mldatagen.writing.manifest import warnings_in
+from mldatagen.writing.output import EXPORT_FIELDS, read_request
+
+
+def form_page(request: HttpRequest, job_id: str) -> HttpResponse:
+    upload = find_job(request, job_id, kind="upload", state=State.DONE)
+    if not (upload.has_file and upload.has_result):
+        return redirect(upload)
+    form = LookAlikeForm(upload, request.POST if request.method == "POST" else None)
+    if job := form.submit(request):
+        return redirect(job)
+    like = parameters_like(upload.parameters, upload.result["statistics"][0])
+    spheres = form_query({**like, "strategy": "hyperspheres", "name": upload.title})
+    context = {"form": form, "upload": upload, "resemble_query": spheres}
+    return render(request, "lookalike/form.html", context)
+
+
+def page_context(job: Job) -> Json:
+    language, given = current_language(), without_model(job)
+    parameters, _ = read_request(given)
+    shown = given | {"strategy": None}  # The summary names it.
+    context: Json = {
+        "parameters": show_values(shown, EXPORT_FIELDS, language),
+        "command": f"mldatagen generate --from {parameters.archive_name} --out again",
+        "python": f"import mldatagen\ndata = mldatagen.generate(from_={parameters.archive_name!r})",
+    }
+    if job.has_result:
+        context |= {
+            "warnings": warnings_in(job.result, language),
+            "comparison": parameters.method.describe(job.result, parameters, language),
+            **labels.page_context(job, parameters.label_names),
+        }
+    return context

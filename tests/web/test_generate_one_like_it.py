@@ -1,0 +1,72 @@
+"""Look-alikes of an upload, through the site."""
+
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+
+from generator.jobs import storage
+from generator.models import Job
+from tests.archives import member
+from tests.library.generation.test_lookalikes import SMALL
+from tests.web.test_evaluate import TINY, attachment, plan
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def upload(finished):
+    return finished("/upload", {"file": attachment(TINY), "labels": "2"})
+
+
+@pytest.fixture
+def address(upload):
+    return f"/upload/{upload.id}/lookalike"
+
+
+def test_real_and_synthetic_stand_side_by_side(upload, address, finished, get, download):
+    assert address in get(upload).text
+    job = finished(address, {"n_samples": "80"})
+    assert "Cardinalidade</th><td>0,9750</td><td>0,9750</td>" in get(job).text
+    assert "Semelhante_2_0_0.zip" in get(job).text
+    assert "Cardinalidade: Real 0.9750 | Sintético 0.9750" in get(job, "log.txt").text
+    assert "ML-kNN: Real" in member(download(job), "log.txt")
+
+
+def test_all_that_comes_from_an_upload_is_private(
+    upload, address, finished, download, client, settings
+):
+    job = finished(address, {"n_samples": "40"})
+    assert Client().get(address).status_code == 404
+    client.post(f"{upload.get_absolute_url()}delete")
+    content = download(job).getvalue()
+    again = finished("/?again", {"manifest": attachment(content)})
+    assert download(again).getvalue() == content
+    for each in (job, again, finished("/evaluate", plan(job, again))):
+        assert client.get(each.get_absolute_url()).status_code == 200
+        assert Client().get(each.get_absolute_url()).status_code == 404
+    settings.UPLOAD_KEEP_DAYS = 1
+    Job.objects.update(finished_at=job.finished_at - timedelta(days=2))
+    storage.remove_expired_uploads()
+    assert not Job.objects.exists()
+
+
+def test_it_can_be_evaluated_before_it_is_fitted(address, submit, finished, client):
+    job = submit(address, {"n_samples": "40"})
+    client.post(f"{job.get_absolute_url()}cancel")
+    assert finished("/evaluate", plan(job)).private
+
+
+def test_an_upload_that_was_deleted_meanwhile(upload, address, submit, work, client):
+    job = submit(address, {"n_samples": "40"})
+    client.post(f"{upload.get_absolute_url()}delete")
+    work()
+    job.refresh_from_db()
+    assert [problem["code"] for problem in job.problems] == ["upload_is_gone"]
+
+
+@pytest.mark.parametrize("path", ["generations", "sweeps"])
+def test_no_other_way_leads_to_a_lookalike(path, client):
+    assert "lookalike" not in client.get("/").text
+    response = client.post(f"/api/v1/{path}", SMALL, content_type="application/json")
+    assert [each["code"] for each in response.json()["errors"]] == ["no_model"]
