@@ -42,3 +42,14 @@ def test_from_an_upload_to_its_results(open_site):
     press(page, "Avaliar")
     expect_radar(page)
     expect(page.get_by_role("row", name="ML-kNN").first).to_contain_text("0,209")
+
+
+def test_from_an_upload_to_its_lookalike(open_site):
+    page = open_site()
+    page.get_by_role("link", name="Seus dados").click()
+    page.get_by_label("Arquivo de dados").set_input_files(needs.reference_data("meka/Music.arff"))
+    press(page, "Enviar")
+    page.get_by_role("link", name="Gerar um parecido").click()
+    press(page, "Gerar um parecido")
+    assert downloaded(page, "Baixar CD Gerado").suggested_filename == "Semelhante_71_0_0.zip"
+    expect(page.get_by_role("row", name="Cardinalidade 1,8699 1,8699")).to_be_visible()

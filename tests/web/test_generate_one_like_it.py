@@ -68,5 +68,5 @@ def test_an_upload_that_was_deleted_meanwhile(upload, address, submit, work, cli
 @pytest.mark.parametrize("path", ["generations", "sweeps"])
 def test_no_other_way_leads_to_a_lookalike(path, client):
     assert "lookalike" not in client.get("/").text
-    response = client.post(f"/api/v1/{path}", SMALL, content_type="application/json")
+    response = client.post(f"/api/{path}", SMALL, content_type="application/json")
     assert [each["code"] for each in response.json()["errors"]] == ["no_model"]

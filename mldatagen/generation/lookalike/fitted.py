@@ -17,7 +17,7 @@ COMPARED_LEARNERS = (
     "ML-kNN",
     translatable("Ridge regression"),
     translatable("Extra trees"),
-    translatable("Prior"),
+    "Prior",
 )
 _MAX_REAL_ROWS = 10**8  # Times the most rows of a look-alike, it fits in 64 bits.
 _MAX_CLUSTERS = _MAX_COMPONENTS = 100

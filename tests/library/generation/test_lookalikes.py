@@ -100,8 +100,8 @@ def test_each_label_set_is_within_a_row_of_its_share(n_samples):
 def test_a_seed_keeps_its_data(cells, tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "CELLS_PER_BLOCK", cells)
     assert [arff_checksum(export(tmp_path, threads=2, **each)) for each in (SMALL, STUDY)] == [
-        "SUM0",
-        "SUM1",
+        "39cd04f4812459e396de5aba354cc32a3602996af0a324f9f4a2d43c94899fb4",
+        "21b46168b75c482fcad81b9f8f87fddbcfd4d38d4c901872f5d21af9a393db58",
     ]
 
 
