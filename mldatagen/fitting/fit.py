@@ -18,7 +18,8 @@ from mldatagen.generation.lookalike.limits import MAX_MODEL_BYTES, check_size
 from mldatagen.messages.problems import input_error
 from mldatagen.support.types import Floats, Integers, Json, Progress
 
-_ROWS_FITTED, _ROWS_SCORED, _CELLS_SCORED = 5000, 2500, 1_500_000
+_ROWS_FITTED, _CELLS_FITTED = 5000, 6_000_000
+_ROWS_SCORED, _CELLS_SCORED = 2500, 1_500_000
 _PILOT_ROWS, _TREES, _TRIALS = 2000, 20, 12
 
 
@@ -28,16 +29,24 @@ def fit_model(real: Dataset, progress: Progress | None = None) -> Json:
     if not real.Y.any():
         raise input_error("no_labels_to_fit", "like")
     with threadpool_limits(1):  # Sums in another order would give another model.
-        model = _Fit(real, progress).model()
+        return _within_limit(_Fit(real, progress).model())
+
+
+def _within_limit(model: Json) -> Json:
     if len(json.dumps(model)) > MAX_MODEL_BYTES:
         raise input_error("model_too_large", "like", limit=MAX_MODEL_BYTES // 10**6)
     return model
 
 
+def _as_lists(weights: Weights) -> Json:
+    return {name: table.astype(int).tolist() for name, table in vars(weights).items()}
+
+
 class _Fit:
     def __init__(self, real: Dataset, progress: Progress | None) -> None:
         self._real, self._progress = real, progress
-        self._rows = np.random.default_rng(0).permutation(len(real))[:_ROWS_FITTED]
+        n_fitted = min(_ROWS_FITTED, _CELLS_FITTED // real.X.shape[1])
+        self._rows = np.random.default_rng(0).permutation(len(real))[:n_fitted]
         self._features = scaled(as_dense(real.X[self._rows]))
         self._labels = real.Y[self._rows] != 0
         self._columns = Columns(self._features)
@@ -48,14 +57,16 @@ class _Fit:
         self._repeats = int(np.clip(3000 // self._n_scored, 1, 5))
 
     def model(self) -> Json:
+        label_sets = self._label_sets()
+        _within_limit(label_sets | _as_lists(self._regression.weights(1, 1)))  # Before the search.
         target = np.mean([self._difficulty(self._features, n) for n in range(self._repeats)], 0)
         settings = calibrate(lambda each: (self._trial(each, seed=1) - target)[:-1], _TRIALS)
         weights, knots = self._weights_and_knots(settings, len(self._rows))
         return {
-            **self._label_sets(),
+            **label_sets,
             "confused": round(settings[2] * UNIT),
             "mirrored": round(settings[3] * UNIT),
-            **{name: table.astype(int).tolist() for name, table in vars(weights).items()},
+            **_as_lists(weights),
             "knots": knots,
             "values": self._columns.values,
             "real_statistics": {
