@@ -8,6 +8,7 @@ from django.utils import formats, translation
 from mldatagen.messages.language import Language, translatable
 from mldatagen.messages.problems import InputError, Problem
 from mldatagen.messages.texts import MESSAGES
+from mldatagen.writing.output import EXPORT_FIELDS
 
 SITE_MESSAGES = {
     "past_site_limit": translatable("This site allows at most {limit}."),
@@ -104,3 +105,12 @@ def upload_too_large() -> str:
     return current_language().translate(
         "This site takes up to {limit} MB at a time.", limit=settings.UPLOAD_MB
     )
+
+
+def message_with_field(problem: Problem) -> str:
+    """For a problem that is not shown beside its field, as one in a manifest is not."""
+    language = current_language()
+    if field := EXPORT_FIELDS.get(problem.field):
+        return f"{language.translate(field.title)} ({problem.field}): {problem.message(language)}"
+    is_unknown = problem.code == "unknown_parameter"
+    return f"{problem.field}: " * is_unknown + problem.message(language)

@@ -125,7 +125,10 @@ class Job(models.Model):
     @property
     def shown_state(self) -> State:
         """A job whose children are under way is running, as far as its user can tell."""
-        return State.RUNNING if self.state == State.QUEUED and self.progress else State(self.state)
+        if self.state == State.QUEUED and self.n_children:
+            started = Job.objects.filter(parent=self, attempt__gt=0)
+            return State.RUNNING if self.progress or started.exists() else State.QUEUED
+        return State(self.state)
 
     @property
     def file(self) -> Path:

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from generator.jobs.kinds import job_kinds
-from generator.pages import health, job_views
+from generator.pages import health, job_list, job_views
 
 job_urls = [
     path("", job_views.page, name="job"),
@@ -16,5 +16,6 @@ urlpatterns = [
     *(url for kind in job_kinds().values() for url in kind.urls),
     path("api/", include("generator.api.urls")),
     path("health", health.health),
+    path("jobs", job_list.page, name="jobs"),
     path("jobs/<slug:job_id>/", include(job_urls)),
 ]

@@ -10,6 +10,7 @@ from mldatagen.evaluation.plans import PLAN_FIELDS
 from mldatagen.evaluation.scores import scores_from_json
 from mldatagen.inputs.rules import one_or_more
 from mldatagen.inputs.typed_values import read_words
+from mldatagen.messages.language import translatable
 from mldatagen.support.types import Json
 
 
@@ -34,6 +35,9 @@ KIND = JobKind(
     summary=pages.summary,
     page_context=pages.page_context,
     document=pages.document,
+    title=translatable("Evaluations"),
+    details=pages.details,
+    sources=lambda job: [entry["job"] for entry in job.parameters["datasets"]],
     api_results=lambda job: {"scores": list(map(vars, scores_from_json(job.result["scores"])))},
     api=Api("evaluations", "Evaluate learners", _schema, _prepare, _submitted, "results.csv"),
 )

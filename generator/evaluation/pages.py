@@ -6,42 +6,75 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from generator.evaluation.forms import EvaluationForm, plan_values
-from generator.evaluation.work import data_jobs, data_jobs_among, data_jobs_of, has_data, source_of
+from generator.evaluation.work import (
+    MAX_DATASETS,
+    data_jobs,
+    data_jobs_among,
+    data_jobs_of,
+    has_data,
+    source_of,
+)
 from generator.messages import current_language
 from generator.models import Job, State
 from generator.pages.finding import find_job, own_jobs, visible_jobs
 from mldatagen.evaluation.ceiling import CEILING
 from mldatagen.evaluation.measures import MEASURES, REPORT_MEASURES
 from mldatagen.evaluation.naming import learner_title
-from mldatagen.evaluation.plans import read_plan
+from mldatagen.evaluation.plans import PLAN_FIELDS, read_plan
+from mldatagen.evaluation.protocols import protocol_title
 from mldatagen.evaluation.ranks import can_compare, compare_on
 from mldatagen.evaluation.scores import Score, Table, mean_and_deviation, scores_from_json, tables
-from mldatagen.inputs.fields import pick
+from mldatagen.inputs.fields import pick, show_values
 from mldatagen.plots.panels import Drawing
 from mldatagen.plots.radar_chart import draw_radar, panel_rows
 from mldatagen.plots.rank_diagram import draw_critical_difference
 from mldatagen.reports.score_files import SCORE_FILES
 from mldatagen.support.types import Json
 
-DATA_SETS_OFFERED = 30
-
 
 def form_page(request: HttpRequest) -> HttpResponse:
     initial: Json = {"datasets": (request.POST or request.GET).getlist("datasets")}
+    visible, lost = visible_jobs(request), []
     if "like" in request.GET:
-        earlier = find_job(request, request.GET["like"], kind="evaluation").parameters
-        initial = earlier["plan"] | plan_values(earlier["plan"])
-        initial["datasets"] = [entry["job"] for entry in earlier["datasets"]]
-    visible = visible_jobs(request)
+        earlier = find_job(request, request.GET["like"], kind="evaluation")
+        initial = earlier.parameters["plan"] | plan_values(earlier.parameters["plan"])
+        initial["datasets"] = [data.id for data in data_jobs_of(earlier)]
+        lost = [each for each in _data_sets(earlier) if each["is_deleted"]]
     form = EvaluationForm(
         visible, request.POST if request.method == "POST" else None, initial=initial
     )
     if job := form.submit(request):
         return redirect(job)
-    own = data_jobs(own_jobs(request)).filter(state=State.DONE)[:DATA_SETS_OFFERED]
+    own = data_jobs(own_jobs(request)).filter(state=State.DONE)
     found = dict.fromkeys([*data_jobs_among(visible, initial["datasets"]), *own])
     offered = list(filter(has_data, found))
-    return render(request, "evaluation/form.html", {"form": form, "offered": offered})
+    context = {"form": form, "offered": offered, "lost": lost, "limit": MAX_DATASETS}
+    return render(request, "evaluation/form.html", context)
+
+
+def _data_sets(evaluation: Job) -> list[Json]:
+    """Each as it was when evaluated, and whether it is still there."""
+    plan, used = read_plan(evaluation.parameters["plan"]), data_jobs_of(evaluation)
+    stored = Job.objects.filter(pk__in=[data.id for data in used]).defer("result", "parameters")
+    kept, found = {job.id for job in stored if has_data(job)}, []
+    for data in used:
+        source = source_of(data)
+        protocol = str(plan.protocol_for(source.size(data).n_train))
+        found.append(
+            {
+                "job": data,
+                "protocol": protocol_title(protocol, current_language()),
+                "is_deleted": data.id not in kept,
+                "form_url": source.form_url and source.form_url(data),
+            }
+        )
+    return found
+
+
+def details(job: Job) -> list[tuple[str, str]]:
+    return show_values(
+        pick(job.parameters["plan"], ("protocol", "seed")), PLAN_FIELDS, current_language()
+    )
 
 
 def summary(job: Job) -> str:
@@ -94,14 +127,10 @@ def _section(index: int, table: Table, all_datasets: list[str]) -> Json:
 
 def page_context(job: Job) -> Json:
     plan = read_plan(job.parameters["plan"])
-    protocols = [
-        (data, str(plan.protocol_for(source_of(data).size(data).n_train)))
-        for data in data_jobs_of(job)
-    ]
     found = tables(scores := _scores(job) if job.has_result else [])
     return {
         "plan": plan,
-        "protocols": protocols,
+        "protocols": _data_sets(job),
         "has_splits": any(score.values for score in scores),
         "sections": [_section(*each, found[0].datasets) for each in enumerate(found)],
     }

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import ClassVar
 from urllib.parse import urlencode
 
+from django import forms
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from generator.generation import work
 from generator.jobs.kinds import JobRequest
-from generator.pages.forms import JobForm, UploadField, form_values
-from mldatagen.generation.from_files import recorded_request
+from generator.pages.forms import JobForm, RawField, UploadField, form_values
+from mldatagen.generation.from_files import recorded_request, without_defaults
 from mldatagen.inputs.fields import Fields
 from mldatagen.messages.problems import input_error
 from mldatagen.reading.manifest import read_manifest
@@ -30,8 +32,14 @@ class GenerationForm(JobForm):
         for name in _REQUIRED_IN_THE_FORM
     }
 
+    # Unticked boxes send nothing, like a script that wants the default. This tells the two apart.
+    offers_formats = RawField(widget=forms.HiddenInput, initial="yes")
+
     def clean_formats(self) -> list[str] | None:
-        return self.cleaned_data["formats"] or None
+        formats: list[str] = self.cleaned_data["formats"]
+        if not formats and self.data.get("offers_formats"):
+            raise forms.ValidationError(_("Choose at least one format."), "required")
+        return formats or None
 
     def prepare(self, given: Json) -> JobRequest:
         return work.prepare(given)
@@ -59,3 +67,7 @@ class RegenerationForm(JobForm):
 def form_query(parameters: Json) -> str:
     """The query string that opens the form with these values."""
     return urlencode(GenerationForm.values_for(parameters), doseq=True)
+
+
+def form_url(parameters: Json) -> str:
+    return f"{reverse('home')}?{form_query(without_defaults(parameters, EXPORT_FIELDS))}#form"

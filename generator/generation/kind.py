@@ -2,7 +2,9 @@ from django.urls import path
 
 from generator.api.schemas import fields_schema
 from generator.generation import pages, work
+from generator.generation.forms import form_url
 from generator.jobs.kinds import Api, DataSource, JobKind
+from mldatagen.messages.language import translatable
 from mldatagen.writing.estimates import planned_size
 from mldatagen.writing.output import EXPORT_FIELDS, read_request
 
@@ -16,6 +18,8 @@ KIND = JobKind(
     summary=pages.summary,
     page_context=pages.page_context,
     document=pages.document,
+    title=translatable("Generated data sets"),
+    details=pages.details,
     download_name=lambda job: read_request(job.parameters)[0].archive_name,
     api_results=lambda job: {"statistics": job.result["statistics"]},
     api=Api(
@@ -28,5 +32,6 @@ KIND = JobKind(
         lambda job: planned_size(*read_request(job.parameters)),
         work.load,
         lambda job: read_request(job.parameters)[0].as_json(),
+        lambda job: form_url(job.parameters),
     ),
 )

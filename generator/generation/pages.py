@@ -9,19 +9,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from generator.generation.forms import GenerationForm, RegenerationForm, form_query
+from generator.generation.forms import GenerationForm, RegenerationForm, form_query, form_url
 from generator.messages import current_language
 from generator.models import Job
 from generator.pages import labels
 from generator.pages.finding import own_jobs
 from mldatagen.data.file_names import LOG_FILE, MANIFEST_FILE
+from mldatagen.data.truth import KINDS
 from mldatagen.generation.from_files import without_defaults
 from mldatagen.generation.parameters import PARAMETER_FIELDS
 from mldatagen.generation.presets import PRESETS, STUDY_PRESETS
 from mldatagen.generation.shapes.rules import shown_min_radius
 from mldatagen.generation.shapes.strategy import target_rows
 from mldatagen.generation.strategies import STRATEGIES, strategy_named
-from mldatagen.inputs.fields import show_values
+from mldatagen.inputs.fields import omit, pick, show_values
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.problems import InputError
 from mldatagen.plots.panels import Drawing
@@ -32,7 +33,8 @@ from mldatagen.writing.log import log_text
 from mldatagen.writing.manifest import warnings_in
 from mldatagen.writing.output import EXPORT_FIELDS, read_request
 
-RECENT_JOBS = 15
+RECENT_JOBS = 8
+_IN_SUMMARY = {"strategy", "name", "n_labels", "n_samples", *(f"n_{kind}" for kind in KINDS)}
 _MAX_MANIFEST_BYTES_TRANSLATED = 10**6
 
 
@@ -86,13 +88,20 @@ def summary(job: Job) -> str:
     )
 
 
+def details(job: Job) -> list[tuple[str, str]]:
+    """The seed, the noise, and whatever else is neither in the summary nor a default."""
+    chosen = without_defaults(omit(job.parameters, {"model"}), EXPORT_FIELDS)
+    shown = omit(chosen, _IN_SUMMARY) | pick(job.parameters, {"noise"})
+    return show_values(shown, EXPORT_FIELDS, current_language())
+
+
 def page_context(job: Job) -> Json:
     language, (parameters, _) = current_language(), read_request(job.parameters)
     strategy = parameters.method
     context: Json = {
         "strategy": strategy,
         "parameters": show_values(job.parameters, EXPORT_FIELDS, language),
-        "reopen_query": form_query(without_defaults(job.parameters, EXPORT_FIELDS)),
+        "reopen_url": form_url(job.parameters),
         "command": command_line(job.parameters),
         "python": python_call(job.parameters),
     }

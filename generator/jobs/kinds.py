@@ -80,6 +80,7 @@ class DataSource:
     size: Callable[["Job"], DataSize]
     load: Callable[["Job", int], Dataset]  # Also given the number of threads.
     facts: Callable[["Job"], Json]  # What tells it from another data set with the same title.
+    form_url: Callable[["Job"], str] | None = None  # Of a form that makes the same data again.
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,10 @@ class JobKind:
     # A table's text or a figure's drawing, by its file name, or None if there is no such document.
     # A figure's name ends in ".svg", also when it is wanted as PDF.
     document: Callable[["Job", str], "str | Drawing | None"]
+    title: str = ""  # For a list of jobs of this kind. By default, its name.
+    # Titles and values that tell it from other jobs with the same summary.
+    details: Callable[["Job"], list[tuple[str, str]]] = lambda job: []
+    sources: Callable[["Job"], list[str]] | None = None  # The ids of jobs whose data it uses.
     download_name: Callable[["Job"], str] | None = None
     api_results: Callable[["Job"], Json] = lambda job: {}
     api: Api | None = None

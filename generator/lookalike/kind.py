@@ -3,6 +3,7 @@ from django.urls import path
 from generator.generation.kind import KIND as GENERATION
 from generator.jobs.kinds import DataSource, JobKind
 from generator.lookalike import pages, work
+from mldatagen.messages.language import translatable
 from mldatagen.writing.estimates import planned_size
 from mldatagen.writing.output import read_request
 
@@ -13,6 +14,8 @@ KIND = JobKind(
     summary=GENERATION.summary,
     page_context=pages.page_context,
     document=GENERATION.document,
+    title=translatable("Look-alikes"),
+    details=GENERATION.details,
     download_name=lambda job: read_request(work.without_model(job))[0].archive_name,
     api_results=GENERATION.api_results,
     data_source=DataSource(

@@ -37,7 +37,10 @@ def page_context(job: Job) -> Json:
     context: Json = {
         "parameters": show_values(shown, EXPORT_FIELDS, language),
         "command": f"mldatagen generate --from {parameters.archive_name} --out again",
-        "python": f"import mldatagen\ndata = mldatagen.generate(from_={parameters.archive_name!r})",
+        "python": (
+            f"import mldatagen\ndata = mldatagen.generate(from_={parameters.archive_name!r})\n"
+            f"path = mldatagen.export('again', from_={parameters.archive_name!r})"
+        ),
     }
     if job.has_result:
         context |= {

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from generator.jobs import submitting
 from generator.jobs.kinds import JobRequest
-from generator.messages import current_language, upload_too_large
+from generator.messages import current_language, message_with_field, upload_too_large
 from generator.models import Job
 from generator.visitors import sha256, visitor_of
 from mldatagen.inputs.fields import Field, Fields, omit, pick
@@ -130,7 +130,7 @@ class JobForm(forms.Form):
         raise NotImplementedError
 
     def clean(self) -> None:
-        given = omit(self.cleaned_data, {"click"})
+        given = omit(self.cleaned_data, [field.name for field in self.hidden_fields()])
         problems = Problems()
         for name, value in given.items():
             if self.fields[name].required and is_blank(value):
@@ -143,7 +143,12 @@ class JobForm(forms.Form):
         for problem in error.problems:
             field = problem.field if problem.field in self.fields else None
             if not (field and self.has_error(field, problem.code)):
-                message = problem.message(current_language())
+                is_beside = field or not problem.field
+                message = (
+                    problem.message(current_language())
+                    if is_beside
+                    else message_with_field(problem)
+                )
                 self.add_error(field, forms.ValidationError(message, problem.code))
 
     def submit(self, request: HttpRequest) -> Job | None:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from generator.jobs import submitting
-from generator.messages import SiteProblem, current_language
+from generator.messages import SiteProblem, message_with_field
 from generator.models import Job, State
 from generator.pages.downloads import send_file
 from generator.pages.figures import send_figure
@@ -29,7 +29,7 @@ def render_job(
     context = {
         "job": job,
         "is_own": job.owner == visitor_of(request).owner,
-        "problems": [problem.message(current_language()) for problem in problems],
+        "problems": list(map(message_with_field, problems)),
         "download_name": job.traits.download_name and job.traits.download_name(job),
         **job.traits.page_context(job),
         **overrides,
@@ -69,7 +69,10 @@ def cancel(request: HttpRequest, job_id: str) -> HttpResponse:
 def delete(request: HttpRequest, job_id: str) -> HttpResponse:
     """Only from the browser that made it: an address is often shared."""
     submitting.delete(find_job(request, job_id, owner=visitor_of(request).owner))
-    return redirect("home")
+    back = request.POST.get("next", "")
+    return redirect(
+        back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else "home"
+    )
 
 
 @require_safe

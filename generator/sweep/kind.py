@@ -3,15 +3,21 @@ from django.urls import path
 from generator.api.schemas import fields_schema
 from generator.jobs.kinds import Api, JobKind
 from generator.sweep import pages, work
+from mldatagen.messages.language import translatable
 from mldatagen.sweeps.grid import SWEEP_FIELDS, sweep_archive_name
 
 KIND = JobKind(
     name="sweep",
-    urls=[path("sweep", pages.form_page, name="sweep")],
+    urls=[
+        path("sweep", pages.form_page, name="sweep"),
+        path("sweep/<slug:job_id>/<int:number>", pages.open_set, name="open_set"),
+    ],
     run=work.run,
     summary=pages.summary,
     page_context=pages.page_context,
     document=pages.document,
+    title=translatable("Sweeps"),
+    details=pages.details,
     download_name=lambda job: sweep_archive_name(job.title),
     api=Api(
         "sweeps",

@@ -10,11 +10,11 @@ from generator.jobs.admission import job_memory
 from generator.jobs.kinds import JobContext, JobOutcome, JobRequest
 from generator.messages import current_language, site_error
 from generator.models import Job
+from mldatagen.inputs.fields import pick
 from mldatagen.sweeps.chunks import count_chunks, join_chunks, write_chunk
 from mldatagen.sweeps.grid import read_sweep
 from mldatagen.writing.estimates import bytes_to_write, planned_size, values_written
 
-SETS_ON_PAGE = 50
 MAX_RESULT_ROWS = 20_000
 _BYTES_BESIDE_DATA = 20_000  # A data set's log, manifest and results.
 
@@ -68,5 +68,6 @@ def run(job: Job, context: JobContext) -> JobOutcome:
     with context.file.open("wb") as file:
         summary = join_chunks(sweep, chunks, file, language)
     curves = summary.curves() if sweep.plan else None
-    index, warnings = summary.index[:SETS_ON_PAGE], list(summary.warnings.values())
+    shown = {"set", "seed", "achieved_cardinality", "achieved_mean_ir", *sweep.swept}
+    index, warnings = [pick(row, shown) for row in summary.index], list(summary.warnings.values())
     return JobOutcome({"index": index, "curves": curves, "warnings": warnings})

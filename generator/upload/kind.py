@@ -3,6 +3,7 @@ from django.urls import path
 from generator.jobs.kinds import DataSource, JobKind
 from generator.upload import pages, work
 from mldatagen.data.size import DataSize
+from mldatagen.messages.language import translatable
 
 KIND = JobKind(
     name="upload",
@@ -14,6 +15,8 @@ KIND = JobKind(
     summary=pages.summary,
     page_context=pages.page_context,
     document=pages.document,
+    title=translatable("Uploads"),
+    details=pages.details,
     api_results=lambda job: {"statistics": job.result["statistics"]},
     data_source=DataSource(
         lambda job: DataSize(**job.parameters["size"]),

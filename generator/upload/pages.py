@@ -11,7 +11,7 @@ from generator.jobs import submitting
 from generator.messages import current_language
 from generator.models import Job, State
 from generator.pages import labels
-from generator.pages.finding import find_job
+from generator.pages.finding import find_job, own_jobs
 from generator.pages.job_views import render_job
 from generator.upload import work
 from generator.upload.forms import UploadForm
@@ -34,6 +34,7 @@ def form_page(request: HttpRequest) -> HttpResponse:
         return redirect(job)
     context = {
         "form": form,
+        "uploads": own_jobs(request).filter(kind="upload"),
         "upload_mb": settings.UPLOAD_MB,
         "expanded_mb": settings.UNPACKED_MB,
         "share_mb": settings.UPLOADS_PER_BROWSER_MB,
@@ -71,6 +72,11 @@ def summary(job: Job) -> str:
     return language.translate(
         "Upload: {n_features} features, {n_labels} labels, {n_samples} rows", **job.parameters
     )
+
+
+def details(job: Job) -> list[tuple[str, str]]:
+    names = ", ".join(job.parameters.get("files", {}).values())
+    return [(current_language().translate("Files"), names)] if names else []
 
 
 def _first_lines(job: Job) -> str:

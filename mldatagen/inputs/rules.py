@@ -107,7 +107,9 @@ class Number(Rule):
         return typed.read_list(values)
 
     def show(self, value: float, language: Language) -> str:
-        return language.localize(typed.plain_number(float(f"{value:.6g}")))
+        """Exact, but for a computed value such as 4/15, which gets six digits."""
+        is_short = float(f"{value:.12g}") == value
+        return language.localize(typed.plain_number(float(value if is_short else f"{value:.6g}")))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from itertools import pairwise
 from numbers import Integral, Real
 
 from mldatagen.messages.problems import excerpt, input_error
@@ -131,7 +132,22 @@ def read_count_list(value: object) -> list[object]:
         if grouped[2] in " ," and f"{grouped[2]}0" not in grouped[1]:
             raise input_error("ambiguous_counts", value=excerpt(value))
         return [value]
-    items = read_words(value)
-    if any(re.fullmatch(r"0\d\d", item) for item in items):
+    parts = [part.strip(",") for part in value.split()]
+    if len(parts) > 1 and any(_GROUPED.fullmatch(part) and "," in part for part in parts):
+        if all(",0" in part or "," not in part for part in parts):  # As in "1,000 5,000".
+            return list(parts)
+        raise input_error("ambiguous_counts", value=excerpt(value))
+    if _may_hide_thousands(items := read_words(value)):
         raise input_error("ambiguous_counts", value=excerpt(value))
     return list(items)
+
+
+def _may_hide_thousands(items: list[str]) -> bool:
+    """As "1 000" does, and "2 500 5 500", which as four numbers would be out of order."""
+    if any(re.fullmatch(r"0\d\d", item) for item in items):
+        return True
+    if not all(re.fullmatch(r"\d{1,18}", item) for item in items):
+        return False
+    numbers = list(map(int, items))
+    could_join = any(len(a) <= 3 and len(b) == 3 for a, b in pairwise(items))
+    return could_join and numbers not in (sorted(numbers), sorted(numbers, reverse=True))

@@ -13,7 +13,8 @@ from mldatagen.messages.texts import MESSAGES
 class Problem:
     """One broken rule. `field` is empty when it concerns the input as a whole.
 
-    The values `file` and `line`, if present, say where it was found.
+    The values `file` and `line`, if present, say where it was found, and `causes` holds the titles
+    and values of the parameters that bring it about in a sweep.
     """
 
     field: str
@@ -26,6 +27,8 @@ class Problem:
         place = [self.values["file"]] if "file" in self.values else []
         if "line" in self.values:
             place.append(language.translate("line {line}", line=str(self.values["line"])))
+        for title, value in self.values.get("causes", ()):
+            place.append(f"{language.translate(title)} = {language.localize(str(value))}")
         text = language.translate(self.texts[self.code], **self.values)
         return f"{', '.join(place)}: {text}" if place else text
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mldatagen.generation.from_files import without_defaults
-from mldatagen.inputs.fields import flag_of
+from mldatagen.inputs.fields import flag_of, omit, pick
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.support.types import Json
 from mldatagen.writing.output import EXPORT_FIELDS, OUTPUT_FIELDS
@@ -29,8 +29,16 @@ def command_line(parameters: Mapping[str, Any]) -> str:
 
 
 def python_call(parameters: Mapping[str, Any]) -> str:
-    keywords = [f"{name}={value!r}" for name, value in _options(parameters).items()]
-    arguments = ", ".join([repr(parameters["strategy"]), *keywords])
-    if _options(parameters).keys() & OUTPUT_FIELDS:
-        return f"import mldatagen\npath = mldatagen.export('.', {arguments})"
-    return f"import mldatagen\ndata = mldatagen.generate({arguments})"
+    """It gives the arrays, and then writes the zip."""
+    options = {"strategy": parameters["strategy"]} | _options(parameters)
+
+    def keywords(chosen: Json) -> list[str]:
+        return [f"{name}={value!r}" for name, value in chosen.items()]
+
+    exporting = ", ".join(["'.'", "**parameters", *keywords(pick(options, OUTPUT_FIELDS))])
+    return (
+        "import mldatagen\n"
+        f"parameters = dict({', '.join(keywords(omit(options, OUTPUT_FIELDS)))})\n"
+        "data = mldatagen.generate(**parameters)\n"
+        f"path = mldatagen.export({exporting})"
+    )

@@ -85,4 +85,7 @@ def ranks_table(table: Table, measures: Iterable[str]) -> tuple[str, Rows]:
         ranks = map("{:.2f}".format, comparison.average_ranks.values())
         rows.append([MEASURES[measure].title, *ranks, f"{comparison.p_value:.4f}"])
     title = f"Average ranks on {len(comparison.datasets)} data sets. {table.title(ENGLISH)}"
-    return f"{title}. Nemenyi's critical difference is {comparison.critical_difference:.3f}", rows
+    title += f". Nemenyi's critical difference is {comparison.critical_difference:.3f}"
+    if table.train_noise:  # Some data sets may have no copy with this noise.
+        title += f". Ranked: {'; '.join(comparison.datasets)}"
+    return title, rows

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -22,11 +23,13 @@ from mldatagen.support.threads import single_threaded_blas
 from mldatagen.support.types import Progress
 from mldatagen.sweeps.grid import Sweep, SweepSet
 from mldatagen.sweeps.summary import Summary, achieved_statistics
+from mldatagen.writing.estimates import planned_size, seconds_if_successful, share_spent_searching
 from mldatagen.writing.export import as_exported, write_archive
 from mldatagen.writing.zip_writer import ZipWriter
 
 MAX_CHUNKS = 64
 _SECONDS_PER_CHUNK = 0.3
+_STEPS_PER_SET = 1000
 
 
 def count_chunks(sweep: Sweep, seconds: float) -> int:
@@ -46,12 +49,8 @@ def write_chunk(
     indices = range(chunk, len(sweep), n_chunks)
     with path.open("wb") as file, ZipWriter(file, path.parent) as archive:
         for done, data_set in enumerate(map(sweep.data_set, indices)):
-
-            def report(*_: int, done: int = done) -> None:
-                if progress:
-                    progress(done, len(indices))
-
-            blueprint = _blueprint(data_set, sweep, report)
+            searching, writing, evaluating = _stages(data_set, sweep, progress, done, len(indices))
+            blueprint = _blueprint(data_set, sweep, searching)
             with archive.spool() as inner_zip:
                 manifest = write_archive(
                     inner_zip,
@@ -59,16 +58,35 @@ def write_chunk(
                     blueprint,
                     sweep.output,
                     threads=threads,
-                    progress=report,
+                    progress=writing,
                     language=language,
                 )
                 archive.add_file(data_set.file_name, inner_zip)
             outcome = {
                 "statistics": achieved_statistics(manifest),
                 "warnings": manifest.get("warnings", []),
-                "scores": scores_as_json(_evaluate(blueprint, sweep, threads, report)),
+                "scores": scores_as_json(_evaluate(blueprint, sweep, threads, evaluating)),
             }
             archive.add(f"{data_set.number}.json", json.dumps(outcome))
+
+
+def _stages(
+    data_set: SweepSet, sweep: Sweep, progress: Progress | None, n_done: int, n_sets: int
+) -> list[Progress]:
+    """Callbacks for a set's search, writing and evaluation. Each gets its share of the time."""
+    parameters, output = data_set.parameters, sweep.output
+    making = seconds_if_successful(parameters, output)
+    searching = making * share_spent_searching(parameters, output)
+    evaluating = sweep.plan.estimate_seconds(planned_size(parameters, output)) if sweep.plan else 0
+
+    def report(start: float, end: float, done: int, total: int) -> None:
+        if progress:
+            share = (start + (end - start) * done / total) / (making + evaluating)
+            progress(int((n_done + share) * _STEPS_PER_SET), n_sets * _STEPS_PER_SET)
+
+    return [
+        partial(report, *each) for each in pairwise([0, searching, making, making + evaluating])
+    ]
 
 
 def _blueprint(data_set: SweepSet, sweep: Sweep, progress: Progress) -> Blueprint:

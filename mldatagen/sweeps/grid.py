@@ -1,6 +1,7 @@
 """A sweep's parameters, and the data sets that they stand for."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
@@ -17,6 +18,7 @@ from mldatagen.inputs.typed_values import is_blank
 from mldatagen.messages.language import translatable
 from mldatagen.messages.problems import InputError, Problem, Problems, input_error
 from mldatagen.support.types import Json
+from mldatagen.sweeps.refusals import Combination, strictest
 from mldatagen.writing.estimates import planned_size, seconds_if_successful
 from mldatagen.writing.output import EXPORT_FIELDS, Output, read_request
 
@@ -121,13 +123,15 @@ def read_sweep(given: Mapping[str, object], max_sets: int = MAX_SETS) -> Sweep:
         problems.add("too_many_sets", "", value=n_sets, limit=max_sets)
         problems.raise_if_any()
 
-    requests = []
+    requests, found = [], defaultdict[str, dict[Combination, Problem]](dict)
     for values in product(*lists.values()):
         try:
             requests.append(read_request(shared | dict(zip(lists, values, strict=True))))
         except InputError as error:
-            reported = {problem.field for problem in problems}
-            problems.extend(each for each in error.problems if each.field not in reported)
+            for problem in error.problems:
+                found[problem.field].setdefault(values, problem)
+    reported = {problem.field for problem in problems}
+    problems.extend(strictest(its, lists) for field, its in found.items() if field not in reported)
     problems.raise_if_any()
     combinations = [parameters for parameters, _ in requests]
     return Sweep(lists, combinations, requests[0][1], own["repetitions"], plan, own["measure"])

@@ -13,6 +13,7 @@ from generator import tasks
 from generator.jobs import claiming, drawing, process_pool, running, storage
 from generator.models import Job, Worker
 from tests.processes import REPORT_FORM
+from tests.web.uploads import TINY, attachment
 
 
 @pytest.fixture(scope="session")
@@ -91,6 +92,13 @@ def finished(submit, work):
         return job
 
     return submit_and_run
+
+
+@pytest.fixture
+def upload(finished):
+    return lambda **changes: finished(
+        "/upload", {"file": attachment(TINY), "labels": "2"}, **changes
+    )
 
 
 @pytest.fixture

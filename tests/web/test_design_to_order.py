@@ -11,7 +11,7 @@ from generator.jobs import children, claiming, running
 from generator.models import Job
 from tests.archives import member
 from tests.processes import REPORT_FORM
-from tests.web.test_evaluate import TINY, attachment
+from tests.web.uploads import TINY, attachment
 
 SWEEP = REPORT_FORM | {"n_relevant": "2; 4; 8", "repetitions": "80", "seed": "1"}
 

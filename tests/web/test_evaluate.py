@@ -2,7 +2,6 @@ import csv
 import io
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 import mldatagen
@@ -11,12 +10,7 @@ from mldatagen.plots.panels import FigureOptions
 from mldatagen.plots.radar_chart import AXES
 from tests import needs
 from tests.processes import REPORT_FORM
-
-TINY = "a;cor;p;q\n" + "".join(f"{n},5;{'xyz'[n % 3]};{n % 2};{int(n > 20)}\n" for n in range(40))
-
-
-def attachment(content, name="dados.csv"):
-    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+from tests.web.uploads import TINY, attachment
 
 
 def plan(*jobs, **changes):
@@ -32,13 +26,6 @@ def results(response):
 
 def as_rows(scores):
     return [(s.learner, s.measure, pytest.approx(s.mean), pytest.approx(s.std)) for s in scores]
-
-
-@pytest.fixture
-def upload(finished):
-    return lambda **changes: finished(
-        "/upload", {"file": attachment(TINY), "labels": "2"}, **changes
-    )
 
 
 def test_results_are_those_of_the_library(finished, get, client):

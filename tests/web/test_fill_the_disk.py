@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from generator.jobs import files, storage
 from generator.models import Job
-from tests.web.test_evaluate import TINY, attachment
 from tests.web.test_share_the_site import refusal
+from tests.web.uploads import TINY, attachment
 
 MEGABYTE = {"n_samples": 5000}  # Its zip takes about 0.75 MB, and is estimated at 1.7 MB.
 WIDE_CSV = "a,b,c,p,q\n" + "1,2,3,0,1\n" * 17_000  # With its arrays, about 0.6 MB.
@@ -129,7 +129,7 @@ def test_uploads_past_a_share_are_refused_with_what_to_delete(
     work()
     assert get(second, "status").json()["state"] == "done"
     settings.UPLOADS_MB = 1
-    assert "de sua rede" in Client().post("/upload", upload_form()).text
+    assert "pela sua rede" in Client().post("/upload", upload_form()).text
     assert "para envios deste site" in elsewhere().post("/upload", upload_form()).text
 
 

@@ -66,12 +66,14 @@ def test_a_cancelled_job_never_runs(submit, work, client, get, settings):
 
 def test_reopening_the_form_gives_the_same_parameters(submit, get, client):
     job = submit(sampling="uniform", formats=["csv", "npz"], test_size="30%", **UNUSUAL)
-    form = client.get("/?" + get(job).context["reopen_query"]).context["form"]
+    form = client.get(get(job).context["reopen_url"]).context["form"]
     typed = {field.name: field.value() or "" for field in form}
     assert submit(form=typed).parameters == job.parameters
 
 
-def test_the_command_and_the_call_give_the_same_data(finished, get, download, tmp_path):
+def test_the_command_and_the_call_give_the_same_data(
+    finished, get, download, tmp_path, monkeypatch
+):
     job = finished(**UNUSUAL)
     response = get(job)
     assert "<b>" not in response.text
@@ -79,6 +81,7 @@ def test_the_command_and_the_call_give_the_same_data(finished, get, download, tm
         f"{PROGRAMS}/{response.context['command']}", shell=True, cwd=tmp_path, check=True
     )
     assert arff_checksum(tmp_path / "Hiperesferas_10_5_5.zip") == arff_checksum(download(job))
+    monkeypatch.chdir(tmp_path / "jobs")
     exec(response.context["python"], names := {})
     assert names["data"].parameters == read_request(job.parameters)[0]
 

@@ -9,7 +9,8 @@ from generator.jobs import storage
 from generator.models import Job
 from tests.archives import member
 from tests.library.generation.test_lookalikes import SMALL
-from tests.web.test_evaluate import TINY, attachment, plan
+from tests.web.test_evaluate import plan
+from tests.web.uploads import TINY, attachment
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 
 from generator.models import Job
-from tests.web.test_evaluate import attachment, plan
+from tests.web.test_evaluate import plan
+from tests.web.uploads import attachment
 
 DOUBTFUL = "id;renda;p;q\n" + "".join(f"{n};{n % 7 + 1}.500;{n % 2};1\n" for n in range(30))
 

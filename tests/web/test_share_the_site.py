@@ -33,9 +33,9 @@ def test_a_classroom_behind_one_address_fits(submit):
 def test_each_limit_on_active_jobs_is_named(submit, client, settings, work):
     settings.JOBS_PER_BROWSER, settings.JOBS_PER_ADDRESS, settings.MAX_QUEUE = 2, 3, 4
     submit(), submit()
-    assert "Você tem 2 tarefas" in refusal(client)
+    assert "limite de 2 tarefas" in refusal(client)
     submit(sender=Client())
-    assert "Sua rede tem 3 tarefas" in refusal(Client())
+    assert "Sua rede atingiu o limite de 3 tarefas" in refusal(Client())
     submit(sender=Client(REMOTE_ADDR="192.0.2.1"))
     assert "limite de 4 tarefas" in refusal(Client(REMOTE_ADDR="192.0.2.2"))
     work()
@@ -83,7 +83,7 @@ def test_running_again_counts_against_whoever_asks(submit, client, settings):
     client.post((job := submit()).get_absolute_url() + "cancel")
     submit()
     assert colleague.post(job.get_absolute_url()).status_code == 302
-    assert "Você tem 1 tarefas" in refusal(colleague)
+    assert "limite de 1 tarefas" in refusal(colleague)
     assert colleague.post(job.get_absolute_url() + "delete").status_code == 404
 
 

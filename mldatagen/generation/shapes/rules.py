@@ -23,8 +23,8 @@ def default_min_radius(n_labels: int) -> float:
 
 
 def shown_min_radius(n_labels: int) -> float:
-    """The default, rounded down to six decimals so that it can be typed back."""
-    return math.floor(default_min_radius(n_labels) * UNIT + 1e-6) / UNIT
+    """The default with six decimals. Typed back, it gives the same data."""
+    return grid_radii_between(default_min_radius(n_labels), 1).start / UNIT
 
 
 def cardinality_limits(n_labels: int, unlabelled: float) -> tuple[float, float]:
@@ -86,7 +86,7 @@ def _check_min_radius(values: Json) -> None:
             minimum = values["min_radius"] = default
             if maximum and minimum >= maximum:
                 raise input_error("default_min_radius_not_below_max", default=shown, bound=maximum)
-        elif minimum > default and not math.isclose(minimum, default, rel_tol=1e-12):
+        elif minimum > default + 0.5001 / UNIT:  # It may be the default, rounded up.
             raise input_error("min_radius_above_default", bound=shown, n_labels=n_labels)
     if minimum and maximum:
         if minimum >= maximum:

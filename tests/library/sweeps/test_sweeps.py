@@ -97,7 +97,7 @@ def test_lists_as_people_type_them(typed, values):
     [
         ({"n_samples": "100,200"}, "^n_samples: “100,200” is ambiguous[^:]*: [^:]*$"),
         ({"n_samples": "500 1 000"}, "is ambiguous"),
-        ({"n_labels": [4, 300]}, "n_samples: Must be at least 300"),
+        ({"n_labels": [4, 300]}, "n_samples: .* = 300: Must be at least 300"),
         ({"n_labels": range(2, 1000), "repetitions": 1000}, "2,994,000 data sets"),
         ({"truth": True}, "only if a learner is chosen"),
         ({"learners": "brknn:k=150"}, "n_samples=100"),

@@ -1,0 +1,42 @@
+"""One problem for each field, out of those that a sweep's combinations have."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.messages.problems import Problem
+
+# For a problem that states a bound: that value's name, and 1 if it is a lower bound.
+_BOUNDS = {
+    "at_least": ("bound", 1),
+    "fewer_samples_than_labels": ("bound", 1),
+    "too_few_labelled": ("bound", 1),
+    "features_unused": ("least", 1),
+    "default_min_radius_not_below_max": ("default", 1),
+    "too_many_coordinates": ("value", 1),
+    "cardinality_above_labels": ("bound", -1),
+    "min_radius_above_default": ("bound", -1),
+    "min_radius_not_below_max": ("bound", -1),
+    "more_than_relevant": ("bound", -1),
+}
+Combination = tuple[Any, ...]
+
+
+def strictest(found: Mapping[Combination, Problem], lists: Mapping[str, Sequence[Any]]) -> Problem:
+    """Of one field's problems, that whose bound suits every combination, and what sets it."""
+    combination, problem = max(found.items(), key=lambda each: _strictness(each[1]))
+    causes = []
+    for place, (name, values) in enumerate(lists.items()):
+        others = ((*combination[:place], value, *combination[place + 1 :]) for value in values)
+        if name != problem.field and any(found.get(other) != problem for other in others):
+            causes.append([PARAMETER_FIELDS[name].title, combination[place]])
+    return replace(problem, values={**problem.values, "causes": causes}) if causes else problem
+
+
+def _strictness(problem: Problem) -> float:
+    if problem.code not in _BOUNDS:
+        return -math.inf
+    name, sign = _BOUNDS[problem.code]
+    return sign * float(problem.values[name])
