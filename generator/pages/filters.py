@@ -22,7 +22,9 @@ def summary(job: Job) -> str:
 
 @register.filter
 def details(job: Job) -> str:
-    return " · ".join(f"{title}: {text}" for title, text in job.traits.details(job))
+    """A form's hints in brackets, as in "Noise (between 0 and 1)", are left out."""
+    facts = job.traits.details(job)
+    return " · ".join(f"{title.partition(' (')[0]}: {text}" for title, text in facts)
 
 
 @register.filter
