@@ -29,6 +29,13 @@ SITE_MESSAGES = {
         "{format} needs more memory as the rows grow. This site has room for {limit} of these rows."
     ),
     "not_json": translatable("Send a JSON object, with Content-Type: application/json."),
+    "bad_request": translatable("The server could not read the request."),
+    "no_such_address": translatable("The API has no such address. See /api/openapi.json."),
+    "wrong_method": translatable("This address takes only the methods in the Allow header."),
+    "body_too_large": translatable("The body of a request may have at most {limit} bytes."),
+    "range_past_end": translatable("The range holds none of the file's bytes."),
+    "downloads_busy": translatable("Too many large downloads are under way. Try again shortly."),
+    "server_error": translatable("The server met an unexpected error, and has logged it."),
     "no_such_job": translatable("There is no such job."),
     "nothing_to_download": translatable("The job is not done, or its file was removed."),
     "browser_busy": translatable(

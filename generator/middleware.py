@@ -10,6 +10,7 @@ from generator.messages import upload_too_large
 
 View = Callable[[HttpRequest], HttpResponse]
 
+NEW_LANGUAGE = "new_language"
 _FORM_BYTES = 20_000
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -26,6 +27,27 @@ def choose_language(view: View) -> View:
         with translation.override(language):
             response = view(request)
         patch_vary_headers(response, ["Cookie"])
+        return response
+
+    return middleware
+
+
+def switch_language(view: View) -> View:
+    """On a page with a form, the switch sends that form, so that what was typed comes back."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_plain_form = request.content_type == "application/x-www-form-urlencoded"
+        language = request.POST.get(NEW_LANGUAGE, "") if is_plain_form else ""
+        if language not in dict(settings.LANGUAGES):
+            return view(request)
+        with translation.override(language):
+            response = view(request)
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME,
+            language,
+            settings.LANGUAGE_COOKIE_AGE,
+            secure=settings.LANGUAGE_COOKIE_SECURE,
+        )
         return response
 
     return middleware

@@ -64,25 +64,26 @@ function acceptDroppedManifest(form) {
   });
 }
 
-// Switching language, or a refused manifest, loads the page anew around the main form.
-function keepTypedValues(form) {
-  const fields = [...form.elements].filter(({ type }) => /^(text|checkbox|select)/.test(type));
+// A refused manifest loads the page anew around the main form. Any other page shows its own values.
+function keepTypedValues(regeneration) {
+  const { elements } = document.getElementById("main-form");
+  const fields = [...elements].filter(({ type }) => /^(text|textarea|checkbox|select-one)$/.test(type));
   const keyOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
   const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
-  const kept = JSON.parse(sessionStorage.getItem(location.pathname) ?? "{}");
-  sessionStorage.removeItem(location.pathname);
+  const wasRefused = regeneration.querySelector("[role=alert]");
+  const kept = JSON.parse((wasRefused && sessionStorage.getItem("typed")) ?? "{}");
+  sessionStorage.removeItem("typed");
   for (const field of fields) {
     const value = kept[keyOf(field)] ?? field[stateOf(field)];
     if (value === field[stateOf(field)]) continue;
     field[stateOf(field)] = value;
-    field.closest("details")?.setAttribute("open", "");
+    field.dispatchEvent(new Event("input"));
+    for (const details of document.querySelectorAll("details")) details.open ||= details.contains(field);
   }
-  for (const other of document.querySelectorAll(".languages, #regeneration")) {
-    other.addEventListener("submit", () => {
-      const values = fields.map((field) => [keyOf(field), field[stateOf(field)]]);
-      sessionStorage.setItem(location.pathname, JSON.stringify(Object.fromEntries(values)));
-    });
-  }
+  regeneration.addEventListener("submit", () => {
+    const values = fields.map((field) => [keyOf(field), field[stateOf(field)]]);
+    sessionStorage.setItem("typed", JSON.stringify(Object.fromEntries(values)));
+  });
 }
 
 function offerCopying(button) {
@@ -108,9 +109,9 @@ function retryFigure(image) {
   if (image.complete && image.currentSrc && !image.naturalWidth) retry();
 }
 
-document.querySelectorAll("main form[novalidate]:not(#regeneration)").forEach(keepTypedValues);
 document.querySelectorAll("#live").forEach(followJob);
 document.querySelectorAll("#default-min-radius").forEach(showDefaultRadius);
+document.querySelectorAll("#regeneration").forEach(keepTypedValues);
 document.querySelectorAll("[data-max-bytes]").forEach(refuseLargeFile);
 document.querySelectorAll("#regeneration").forEach(acceptDroppedManifest);
 document.querySelectorAll(".snippet button").forEach(offerCopying);

@@ -32,6 +32,12 @@ def weka_command():
     return [program("java"), "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-cp", str(jar)]
 
 
+def axe_core():
+    script = Path(os.environ.get("AXE_CORE", "/opt/axe-core/node_modules/axe-core/axe.min.js"))
+    _found(script.exists(), "axe-core: install it with npm, and set AXE_CORE to its axe.min.js")
+    return script
+
+
 def h5py():
     if sys.version_info >= (3, 15) and not importlib.util.find_spec("h5py"):
         pytest.skip("h5py has no wheel for this Python")

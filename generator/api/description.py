@@ -54,6 +54,15 @@ def _json(schema: str, meaning: str) -> Json:
     return {"description": meaning, "content": {"application/json": {"schema": _schema(schema)}}}
 
 
+def _general_refusals() -> Json:
+    return {
+        "404": _json("Errors", "There is no such job or address"),
+        "405": _json("Errors", "The address takes only the methods in the Allow header"),
+        "413": _json("Errors", "The request's body is too large"),
+        "500": _json("Errors", "The server met an unexpected error"),
+    }
+
+
 def _submission(schema: str, summary: str) -> Json:
     responses = {
         "202": _json("Job", "The job is queued"),
@@ -68,7 +77,7 @@ def _submission(schema: str, summary: str) -> Json:
             "operationId": name,
             "summary": summary,
             "requestBody": body,
-            "responses": responses,
+            "responses": responses | _general_refusals(),
         }
     }
 
@@ -78,7 +87,7 @@ def _on_job(name: str, summary: str, responses: Json) -> Json:
         "operationId": name,
         "summary": summary,
         "parameters": [{"name": "id", "in": "path", "required": True, "schema": _STRING}],
-        "responses": {**responses, "404": _json("Errors", "There is no such job")},
+        "responses": responses | _general_refusals(),
     }
 
 
@@ -89,7 +98,8 @@ def description() -> Json:
         "content": {"application/zip": {}, "text/csv": {}},
     }
     downloads = {"200": file, "206": file, "409": _json("Errors", "There is nothing to download")}
-    downloads["429"] = {"description": "Too many large downloads; try again later"}
+    downloads["416"] = _json("Errors", "The range holds none of the file's bytes")
+    downloads["429"] = _json("Errors", "Too many large downloads; try again later")
     return {
         "openapi": "3.1.0",
         "info": {"title": "Mldatagen", "version": __version__},

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from generator.api import views
+from generator.api import guide, views
 from generator.jobs.kinds import job_kinds
 
 urlpatterns = [
@@ -13,4 +13,5 @@ urlpatterns = [
     path("jobs/<slug:job_id>/cancel", views.cancel),
     path("jobs/<slug:job_id>/download", views.download, name="api_download"),
     path("openapi.json", views.openapi, name="openapi"),
+    path("", guide.page, name="api_guide"),
 ]

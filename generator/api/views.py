@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils import translation
@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from generator.api.description import description
+from generator.api.errors import as_json, refusal
 from generator.jobs import submitting
 from generator.jobs.kinds import Api
 from generator.messages import SiteProblem, site_error
@@ -20,32 +21,10 @@ from generator.models import Job
 from generator.pages import job_views
 from generator.pages.finding import find_job
 from generator.visitors import visitor_of
-from mldatagen.messages.problems import InputError, Problem
+from mldatagen.messages.problems import InputError
 from mldatagen.support.types import Json
 
 Endpoint = Callable[..., HttpResponseBase]
-
-_STATUSES = {
-    **dict.fromkeys(["browser_busy", "address_busy", "queue_full"], 429),
-    **dict.fromkeys(
-        [
-            "disk_booked",
-            "own_disk_full",
-            "address_disk_full",
-            "own_uploads_full",
-            "address_uploads_full",
-            "uploads_full",
-        ],
-        429,
-    ),
-    "no_such_job": 404,
-    "nothing_to_download": 409,
-    "not_stored": 503,
-}
-
-
-def _as_json(problem: Problem) -> Json:
-    return {"field": problem.field or None, "code": problem.code, "message": problem.message()}
 
 
 def endpoint(view: Endpoint) -> Endpoint:
@@ -58,14 +37,11 @@ def endpoint(view: Endpoint) -> Endpoint:
             with translation.override("en"):
                 return view(request, **arguments)
         except Http404:
-            problems = site_error("no_such_job").problems
+            return refusal(site_error("no_such_job").problems)
         except InputError as error:
-            problems = error.problems
-        status = _STATUSES.get(problems[0].code, 400)
-        headers = {"Retry-After": "30"} if status == 429 else {}
-        return JsonResponse(
-            {"errors": list(map(_as_json, problems))}, status=status, headers=headers
-        )
+            return refusal(error.problems)
+        except RequestDataTooBig:
+            return HttpResponse(status=413)  # `answer_errors_in_json` writes the body.
 
     return answer
 
@@ -81,7 +57,7 @@ def _describe(request: HttpRequest, job: Job) -> Json:
         "state": job.shown_state,
         "progress": job.progress,
         "parameters": api.submitted(job) if api else job.parameters,
-        "errors": [_as_json(SiteProblem(**each)) for each in job.problems],
+        "errors": [as_json(SiteProblem(**each)) for each in job.problems],
         "url": url("api_job"),
         "page": url("job"),
         "download": url("api_download") if _can_download(job) else None,
@@ -96,7 +72,7 @@ def _can_download(job: Job) -> bool:
 
 def _json_object(request: HttpRequest) -> Json:
     if request.content_type == "application/json":
-        with suppress(RecursionError, RequestDataTooBig, ValueError):
+        with suppress(RecursionError, ValueError):
             if isinstance(body := json.loads(request.body), dict):
                 return body
     raise site_error("not_json")
@@ -133,6 +109,7 @@ def download(request: HttpRequest, job_id: str) -> HttpResponseBase:
     return job_views.download(request, job_id)
 
 
+@endpoint
 @require_safe
 def openapi(request: HttpRequest) -> JsonResponse:
     return JsonResponse(description(), json_dumps_params={"indent": 1})

@@ -1,12 +1,17 @@
 """What the templates of every kind of job can use."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import template
 from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import formats
+from django.utils.html import escape, format_html_join
+from django.utils.safestring import SafeString
 
 from generator.messages import current_language
 from generator.models import Job
@@ -45,3 +50,31 @@ def dependents(context: template.Context, jobs: Iterable[Job] | Job) -> Counter[
 @register.filter
 def count_for(counts: Counter[str], job: Job) -> int:
     return counts[job.id]
+
+
+@register.filter
+def unlike_current(query: str, request: HttpRequest) -> str:
+    """A link to the current address and a fragment would only scroll, and load nothing."""
+    return f"{query}&reset" if query == request.META.get("QUERY_STRING") else query
+
+
+@register.filter
+def return_address(request: HttpRequest) -> str:
+    """Where to go after switching language. An address that took a POST may refuse a GET."""
+    if request.method != "POST":
+        return request.get_full_path()
+    job_id = request.resolver_match and request.resolver_match.kwargs.get("job_id")
+    return reverse("job", args=[job_id]) if job_id else reverse("home")
+
+
+@register.filter
+def whole_words(code: str) -> SafeString:
+    """Browsers break lines after hyphens, so each flag or hyphenated word gets its own box."""
+    parts = re.split(r"(?<!\S)(--[\w-]+=|[^\s-]*-\S*)", code)
+    boxed = format_html_join("", "{}<span>{}</span>", zip(parts[::2], parts[1::2], strict=False))
+    return boxed + escape(parts[-1])
+
+
+@register.filter
+def at(items: Sequence[object], index: int) -> object:
+    return items[index]

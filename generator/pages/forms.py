@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from generator.jobs import submitting
 from generator.jobs.kinds import JobRequest
 from generator.messages import current_language, message_with_field, upload_too_large
+from generator.middleware import NEW_LANGUAGE
 from generator.models import Job
 from generator.visitors import sha256, visitor_of
 from mldatagen.inputs.fields import Field, Fields, omit, pick
@@ -123,8 +124,20 @@ class JobForm(forms.Form):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        if NEW_LANGUAGE in self.data:  # It is shown again as it was typed, and is not submitted.
+            self.is_bound = False
         for name, field in self.listed.items():
             self.fields[name] = form_field(field, takes_list=self.is_sweep and field.sweepable)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        if NEW_LANGUAGE in self.data and field_name != "click":
+            return field.widget.value_from_datadict(self.data, self.files, field_name)
+        return super().get_initial_for_field(field, field_name)
+
+    def lost_its_files(self) -> bool:
+        """Switching language sends only the names of the chosen files."""
+        uploads = (name for name, field in self.fields.items() if isinstance(field, UploadField))
+        return any(map(self.data.get, uploads))
 
     def prepare(self, given: Json) -> JobRequest:
         raise NotImplementedError

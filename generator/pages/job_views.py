@@ -15,6 +15,7 @@ from generator.models import Job, State
 from generator.pages.downloads import send_file
 from generator.pages.figures import send_figure
 from generator.pages.finding import find_job
+from generator.pages.refreshing import keep_refreshing
 from generator.visitors import visitor_of
 from mldatagen.messages.problems import InputError, Problem
 from mldatagen.plots.files import FIGURE_FORMATS
@@ -41,8 +42,10 @@ def render_job(
 def page(request: HttpRequest, job_id: str) -> HttpResponse:
     """A POST runs the job again."""
     job = find_job(request, job_id)
+    if "refresh" in request.GET and not job.is_active:
+        return redirect(job)
     if request.method != "POST":
-        return render_job(request, job)
+        return keep_refreshing(request, job, render_job(request, job))
     try:
         submitting.run_again(job, visitor_of(request))
     except InputError as error:

@@ -1,4 +1,5 @@
 import io
+import threading
 
 import jsonschema
 import pytest
@@ -8,6 +9,7 @@ from openapi_spec_validator import validate
 import mldatagen
 from generator.api.description import description
 from generator.api.urls import urlpatterns
+from generator.pages import downloads
 from mldatagen.writing.output import EXPORT_FIELDS
 from tests.archives import member
 
@@ -36,7 +38,7 @@ def test_the_description_is_valid_and_complete(client):
     document = client.get("/api/openapi.json").json()
     validate(document)
     routes = {f"/api/{each.pattern}".replace("<slug:job_id>", "{id}") for each in urlpatterns}
-    assert routes == {*document["paths"], "/api/openapi.json"}
+    assert routes == {*document["paths"], "/api/openapi.json", "/api/"}
     described = document["components"]["schemas"]["Generation"]["properties"]
     assert described.keys() == EXPORT_FIELDS.keys()
 
@@ -101,3 +103,48 @@ def test_another_sites_form_cannot_submit(client):
         client.post("/api/generations", '{"a": 1}', "text/plain").json()["errors"][0]["code"]
         == "not_json"
     )
+
+
+def refusal(response, path, method):
+    """The status and the code of an error that the description lists for an operation."""
+    described = description()["paths"][path][method]["responses"][str(response.status_code)]
+    assert response["Content-Type"] in described["content"]
+    [error] = conforming(response.json(), "Errors")["errors"]
+    return response.status_code, error["code"]
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+@pytest.mark.parametrize("path", ["/api/nothing", "/api/generations/", "/api/jobs/a.b"])
+def test_an_unknown_address(method, path):
+    assert call(method, path, 404)["errors"][0]["code"] == "no_such_address"
+
+
+def test_a_wrong_method(client):
+    response = client.get("/api/generations")
+    assert refusal(response, "/api/generations", "post") == (405, "wrong_method")
+    assert response["Allow"] == "POST"
+    for path in ("/api/", "/api/openapi.json", "/api/jobs/0123"):
+        call("post", path, 405)
+
+
+@pytest.mark.parametrize("upload_mb", [1, 200])
+def test_a_body_that_is_too_large(client, settings, upload_mb):
+    settings.UPLOAD_MB = upload_mb
+    response = client.post("/api/sweeps", {"name": "x" * 3_000_000}, "application/json")
+    assert refusal(response, "/api/sweeps", "post") == (413, "body_too_large")
+
+
+def test_refused_downloads(client, finished, monkeypatch):
+    address, path = f"/api/jobs/{finished().id}/download", "/api/jobs/{id}/download"
+    past_end = client.get(address, headers={"Range": "bytes=999999999-"})
+    assert refusal(past_end, path, "get") == (416, "range_past_end")
+    monkeypatch.setattr(downloads, "LARGE_BYTES", 0)
+    monkeypatch.setattr(downloads, "_large_downloads", threading.Semaphore(0))
+    assert refusal(busy := client.get(address), path, "get") == (429, "downloads_busy")
+    assert busy["Retry-After"] == "30"
+
+
+def test_an_unexpected_error(monkeypatch):
+    monkeypatch.setattr("generator.api.views.find_job", lambda *_: 1 / 0)
+    response = Client(raise_request_exception=False).get("/api/jobs/0123")
+    assert refusal(response, "/api/jobs/{id}", "get") == (500, "server_error")
