@@ -1,6 +1,7 @@
 import pytest
 
 from tests.chromium import chromium
+from tests.servers import Stack
 
 
 @pytest.fixture(scope="package")
@@ -27,3 +28,10 @@ def open_site(browser, site_port):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def stack(processes):
+    """A site with no worker yet, so that a job stays active for as long as the test likes."""
+    (started := Stack(processes)).open()
+    return started

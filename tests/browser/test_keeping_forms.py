@@ -125,10 +125,18 @@ def test_switching_language_asks_for_the_chosen_file_again(open_site):
     expect(page.get_by_role("status")).to_contain_text("choose them again")
 
 
-def test_without_javascript_enter_submits_and_cancel_keeps_the_focus(open_site):
-    page = open_site(java_script_enabled=False)
+@pytest.fixture
+def idle_site_without_javascript(browser, stack):
+    site = f"http://127.0.0.1:{stack.port}"
+    with browser.new_context(base_url=site, java_script_enabled=False) as context:
+        yield context.new_page()
+
+
+def test_enter_submits_and_cancel_keeps_the_focus(idle_site_without_javascript):
+    page = idle_site_without_javascript
+    page.goto("/")
     page.get_by_role("link", name="CD_A").click()
-    page.get_by_label("Número de Exemplos").fill("5e7")
+    page.get_by_label("Número de Exemplos").fill("50")
     page.keyboard.press("Enter")
     cancel = page.get_by_role("button", name="Cancelar")
     for seconds in (2, 4):

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from tests import needs
 from tests.browser.test_generating import press
 from tests.browser.test_keeping_forms import send_table, wait_until_done
-from tests.servers import Stack
 
 pytestmark = pytest.mark.slow
 
@@ -36,13 +35,6 @@ class Audit:
             if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
                 found.append("the page scrolls sideways")
             self.findings += [f"{page.title()} at {size['width']}: {each}" for each in found]
-
-
-@pytest.fixture
-def stack(processes):
-    """A site with no worker yet, so that a job stays active for as long as the test likes."""
-    (started := Stack(processes)).open()
-    return started
 
 
 @pytest.fixture
@@ -155,17 +147,15 @@ def test_every_kind_of_job_from_waiting_to_done(audit, stack):
     assert not audit.findings, "\n".join(audit.findings)
 
 
-def expect_within_the_screen(cells):
-    spans = cells.evaluate_all("all => all.map((each) => each.getBoundingClientRect().right)")
-    assert spans
-    assert max(spans) <= PHONE["width"]
+def needs_scrolling(region):
+    return region.evaluate("(region) => region.scrollWidth > region.clientWidth")
 
 
 def test_a_phone_shows_centres_scores_and_whole_flags(open_site):
     page = open_site(viewport=PHONE, permissions=["clipboard-read", "clipboard-write"])
     generate(page, "seed=3&shuffle_columns=on&name=a-b")
     wait_until_done(page)
-    expect_within_the_screen(page.locator(".model td"))
+    assert not needs_scrolling(page.locator(".model .scroll"))
     command = page.locator(".snippet code").first
     for width in range(320, 400, 8):
         page.set_viewport_size({**PHONE, "width": width})
@@ -189,4 +179,4 @@ def test_a_phone_shows_centres_scores_and_whole_flags(open_site):
     assert " --name a-b" in copied
     evaluate_everything(page)
     wait_until_done(page)
-    expect_within_the_screen(page.locator(".scores").first.locator("td"))
+    assert not needs_scrolling(page.locator(".scroll:has(.scores)").first)

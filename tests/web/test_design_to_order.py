@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pytest
+from django.utils.html import strip_tags
 
 import mldatagen
 from generator.jobs import children, claiming, running
@@ -19,7 +20,7 @@ SWEEP = REPORT_FORM | {"n_relevant": "2; 4; 8", "repetitions": "80", "seed": "1"
 def test_asked_and_achieved_stand_side_by_side(finished, get):
     page = get(finished(cardinality="2,5", mean_ir="3", seed=1)).text
     assert re.search(r"Cardinalidade</th><td>2,5</td><td>2,(49|50)\d\d</td>", page)
-    assert "--cardinality 2.5 --mean-ir 3" in page
+    assert "--cardinality 2.5 --mean-ir 3" in strip_tags(page)
 
 
 @pytest.mark.slow
