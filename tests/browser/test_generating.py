@@ -17,6 +17,10 @@ TYPED = {
 }
 
 
+def field(page, label):
+    return page.get_by_label(re.compile(f"^{re.escape(label)}"))
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -33,7 +37,7 @@ def test_from_the_form_through_an_error_to_the_zip(open_site, method, javascript
     page = open_site(java_script_enabled=javascript)
     page.get_by_label("Método").select_option(label=method)
     for label, text in TYPED.items():
-        page.get_by_label(label).fill(text)
+        field(page, label).fill(text)
     press(page, "Gerar")
     labels = page.get_by_label("Número de Rótulos (q)")
     expect(page.locator("#id_n_labels_error")).to_have_text("Deve ser no mínimo 2.")
@@ -60,9 +64,9 @@ def test_by_keyboard_alone(open_site):
 def test_reset_clears_a_preset(open_site):
     page = open_site()
     page.get_by_role("link", name="CD_D").click()
-    expect(page.get_by_label("Atributos Redundantes")).to_have_value("5")
+    expect(field(page, "Atributos Redundantes")).to_have_value("5")
     press(page, "Resetar")
-    expect(page.get_by_label("Atributos Redundantes")).to_have_value("")
+    expect(field(page, "Atributos Redundantes")).to_have_value("")
 
 
 def test_progress_is_live_and_the_job_can_be_cancelled(open_site):
@@ -110,7 +114,7 @@ def test_a_sweep_with_its_plot(open_site):
     page.get_by_role("link", name="Varredura").click()
     page.get_by_label("Método").select_option(label="Ambos")
     for label, text in (TYPED | {"Número de Rótulos (q)": "4; 8; 16"}).items():
-        page.get_by_label(label).fill(text)
+        field(page, label).fill(text)
     page.get_by_text("Avaliar cada conjunto").click()
     page.get_by_label("BRkNN-b").check()
     press(page, "Gerar")
