@@ -4,23 +4,41 @@ import json
 import os
 import re
 import subprocess
-import sys
 
 import pytest
+from babel.messages.pofile import read_po
 
 from tests import needs
 from tests.archives import check_labels
-from tests.processes import PROGRAMS, ROOT
+from tests.manual import DOCS, commands, examples, follow_tutorial, run_examples
+from tests.processes import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
-
-
-def commands(page):
-    return [block for block in examples(page, "sh") if block.startswith("mldatagen ")]
+# What each study's last paragraph says of its figure.
+FINDINGS = {
+    "study-feature-selection.md": """
+assert (recovered["Extra trees"] > recovered["F test"])[sizes.index(100):].all()
+assert recovered["Extra trees"][-1] > 0.9
+assert abs(recovered["Variance"] - 0.1).max() < 0.05
+""",
+    "study-label-noise.md": """
+clean = results.to_frame().query("measure == 'hamming_loss' and test_noise == 0")
+loss = clean.pivot(index="train_noise", columns="learner", values="mean")
+assert list(loss.idxmin(axis=1)) == ["Forest"] * 3 + ["25 neighbours"] * 2
+assert loss["1 neighbour"].diff().min() > 0.05
+""",
+    "study-your-learner.md": """
+assert (real.X.shape, real.Y.shape) == ((593, 72), (593, 6))
+means = scores.pivot(index="learner", columns="dataset", values="mean")
+on_real, gain = means[real.name], means[alike.name] - means[real.name]
+lead = on_real["My SVM"] - on_real.drop("My SVM")
+assert lead["Prior"] > 0.2
+assert lead.drop("Prior").abs().max() < scores[scores.dataset == real.name]["std"].min()
+assert gain.drop("My SVM").abs().max() < 0.025
+assert gain.idxmax() == "My SVM" and gain.max() > 0
+""",
+}
 
 
 @pytest.mark.parametrize(
@@ -28,11 +46,21 @@ def commands(page):
 )
 @pytest.mark.slow
 def test_examples_run(page, tmp_path):
-    environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
-    script = "\n".join(commands(page))
-    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
-    (tmp_path / "example.py").write_text("\n".join(examples(page, "python")))
-    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
+    is_study = page.name.startswith("study-")
+    run_examples(page, tmp_path, FINDINGS[page.name] if is_study else "")
+    if is_study:
+        [figure] = tmp_path.glob("*.png")
+        assert f"(images/{figure.name})" in page.read_text()
+
+
+@pytest.mark.slow
+def test_the_tutorial_gives_the_same_scores_in_the_browser_and_in_python(site_port, tmp_path):
+    table = follow_tutorial(site_port, tmp_path)
+    [code] = examples(DOCS / "tutorial.md", "python")
+    exec(code, names := {})
+    losses = [scores["hamming_loss"].mean for scores in names["results"].table().rows.values()]
+    assert len(losses) == 3
+    assert all(f"{loss:.4f}" in table for loss in losses), table
 
 
 @pytest.mark.slow
@@ -54,3 +82,17 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w ]", "", each).lower().replace(" ", "-") for each in headings
             ]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert linked == {page.name for page in DOCS.glob("*.md")}
+
+
+def test_the_glossary_has_the_portuguese_of_the_site():
+    with (ROOT / "generator/locale/pt_BR/LC_MESSAGES/django.po").open("rb") as file:
+        catalogue = {(message.string, message.id) for message in read_po(file)}
+    table = (DOCS / "glossary.md").read_text().split("| Portuguese | English |")[1]
+    pairs = set(re.findall(r"^\| (.+) \| (.+) \|$", table, re.MULTILINE))
+    assert pairs
+    assert pairs - catalogue == set()
