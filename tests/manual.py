@@ -2,18 +2,18 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-
-from PIL import Image
 
 from tests import needs
 from tests.chromium import chromium
 from tests.processes import PROGRAMS, ROOT, Processes, free_port
 
 DOCS = ROOT / "docs"
+WINDOW = {"width": 1100, "height": 860}
 TUTORIAL_FORM = {
     "Relevant Features": "2",
     "Irrelevant Features": "2",
@@ -45,7 +45,7 @@ def run_examples(page, folder, checks=""):
 def follow_tutorial(port, folder):
     """Saves its pictures in the folder, and returns the text of the first table of scores."""
     with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1100, "height": 800})
+        page = browser.new_page(viewport=WINDOW)
         page.goto(f"http://127.0.0.1:{port}/")
         page.get_by_role("banner").get_by_text("English").click()
         page.get_by_label("Method").select_option(label="Hyperspheres")
@@ -54,32 +54,27 @@ def follow_tutorial(port, folder):
         page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
         page.screenshot(path=folder / "form.png")
         page.get_by_text("More options").click()
-        page.get_by_label("Seed").fill("7")
+        page.get_by_label("Seed").fill("35")
         page.get_by_role("button", name="Generate", exact=True).click()
 
-        page.get_by_role("link", name="Download the Data Set").wait_for()
-        _load_figures(page)
-        page.screenshot(path=folder / "result.png")
-        page.screenshot(path="/tmp/man/full1.png", full_page=True)
-        page.locator("img[src*=scatter]").screenshot(path=folder / "shapes.png")
+        shapes = page.locator("img[src*=scatter]")
+        _photograph(page, shapes, folder / "result.png")
+        shapes.screenshot(path=folder / "shapes.png")
 
         page.get_by_role("link", name="Evaluate", exact=True).click()
         for learner in ("ML-kNN", "Prior"):
             page.get_by_role("checkbox", name=learner).check()
         page.get_by_role("button", name="Evaluate", exact=True).click()
-        page.get_by_role("link", name="Download CSV").wait_for()
-        _load_figures(page)
-        page.screenshot(path=folder / "scores.png")
-        page.screenshot(path="/tmp/man/full2.png", full_page=True)
+        _photograph(page, page.locator("img[src*=radar]").first, folder / "scores.png")
         return page.get_by_role("table").filter(has_text="Hamming loss").first.inner_text()
 
 
-def _load_figures(page):
-    page.wait_for_load_state()
-    for image in page.locator("img:visible").all():
-        image.scroll_into_view_if_needed()
-        image.evaluate("image => image.decode()")
-    page.evaluate("scrollTo(0, 0)")
+def _photograph(page, figure, path):
+    """Takes the page from its top to the end of the figure."""
+    figure.evaluate("image => { image.loading = 'eager'; return image.decode(); }")
+    box = figure.bounding_box()
+    clip = {"x": 0, "y": 0, "width": WINDOW["width"], "height": box["y"] + box["height"]}
+    page.screenshot(path=path, full_page=True, clip=clip)
 
 
 def retake_pictures(folder):
@@ -89,9 +84,7 @@ def retake_pictures(folder):
     for page in DOCS.glob("study-*.md"):
         run_examples(page, folder)
     for picture in folder.glob("*.png"):
-        # A palette makes the files several times smaller.
-        small = Image.open(picture).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        small.save(DOCS / "images" / picture.name, optimize=True)
+        shutil.copy(picture, DOCS / "images")
 
 
 if __name__ == "__main__":

@@ -157,7 +157,7 @@ class Dataset:
         return str(self.layout.get("parameters", {}).get("noise_model", "flip"))
 
     def sample(self, n: int, *, seed: int | None = None) -> "Dataset":
-        """Draw fresh rows from the shapes that this data came from, as for a test set.
+        """Draw fresh rows from the model that this data came from, as for a test set.
 
         Parameters
         ----------
@@ -214,6 +214,7 @@ class Dataset:
 
     @cached_property
     def missing_values(self) -> int:
+        """The number of feature values that are NaN."""
         return int(np.count_nonzero(np.isnan(conversion.stored_values(self.X))))
 
     def to_frame(self, noise: float = 0) -> "pandas.DataFrame":
@@ -247,6 +248,7 @@ class Dataset:
         return pandas.concat([features, labels], axis=1)
 
     def sizes(self) -> Json:
+        """Return the numbers of rows, features, labels and missing values, by name."""
         return {
             "n_samples": len(self),
             "n_features": self.X.shape[1],

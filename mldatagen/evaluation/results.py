@@ -51,7 +51,18 @@ class Results(list[Score]):
         return pandas.DataFrame(split_records(self) if splits else list(map(vars, self)))
 
     def table(self, noise: float = 0, against_clean: bool = False) -> Table:
-        """Return the scores of learners trained with this noise, by data set and learner."""
+        """Return the scores of learners trained with this noise, by data set and learner.
+
+        Parameters
+        ----------
+        noise : float, default 0
+        against_clean : bool, default False
+            Use their scores against the clean labels, which `truth=True` gives.
+
+        Returns
+        -------
+        Table
+        """
         for table in (found := tables(self)):
             if (table.train_noise, table.test_noise) == (noise, 0 if against_clean else noise):
                 return table

@@ -24,6 +24,7 @@ class Problem:
     texts: ClassVar[Mapping[str, str]] = MESSAGES
 
     def message(self, language: Language = ENGLISH) -> str:
+        """Return the problem as a sentence, after its file and line if it has them."""
         place = [self.values["file"]] if "file" in self.values else []
         if "line" in self.values:
             place.append(language.translate("line {line}", line=str(self.values["line"])))
@@ -34,7 +35,13 @@ class Problem:
 
 
 class InputError(ValueError):
-    """The input breaks one or more rules, each of them in `problems`."""
+    """The input breaks one or more rules.
+
+    Attributes
+    ----------
+    problems : tuple of Problem
+        One for each broken rule, with its `field`, `code` and `message()`.
+    """
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)

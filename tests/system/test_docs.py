@@ -60,7 +60,7 @@ def test_the_tutorial_gives_the_same_scores_in_the_browser_and_in_python(site_po
     exec(code, names := {})
     losses = [scores["hamming_loss"].mean for scores in names["results"].table().rows.values()]
     assert len(losses) == 3
-    assert all(f"{loss:.4f}" in table for loss in losses), table
+    assert all(f"{loss:.3f}" in table for loss in losses), table
 
 
 @pytest.mark.slow

@@ -19,6 +19,8 @@ REFERENCE = (DOCS / "reference.md").read_text()
 SECTIONS = dict(re.findall(r"^#+ (\w+)\n(.*?)(?=^#|\Z)", REFERENCE, re.MULTILINE | re.DOTALL))
 PUBLIC = [getattr(mldatagen, name) for name in mldatagen.__all__]
 RETURNED = [Statistics, Score, Table, Comparison, RankingScore, Problem]
+# Only the site and the commands use these: `Problem.texts` and `Table.title`.
+INTERNAL = {"texts", "title"}
 
 
 class Omitted:
@@ -69,7 +71,7 @@ def test_functions_and_learners(section, functions):
 @pytest.mark.parametrize("kind", [*filter(inspect.isclass, PUBLIC), *RETURNED])
 def test_classes(kind):
     names = {*vars(kind), *inspect.get_annotations(kind), *attributes_of_examples().get(kind, ())}
-    members = {name for name in names if not name.startswith("_")} - {"texts"}
+    members = {name for name in names if not name.startswith("_")} - INTERNAL
     methods = {name for name in members if inspect.isfunction(vars(kind).get(name))}
     constructor = [kind] if kind is mldatagen.Dataset else []
     expected = [*constructor, *(getattr(kind, name) for name in methods)]
