@@ -10,7 +10,7 @@ from typing import Any, Self
 from mldatagen.data.dataset import Dataset
 from mldatagen.data.size import DataSize
 from mldatagen.generation.generate import GeneratedData
-from mldatagen.inputs.fields import pick
+from mldatagen.inputs.fields import omit, pick
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class DataEntry:
             else data.layout.get("parameters", {})
         )
         sizes = pick(data.sizes(), ("n_samples", "n_features", "n_labels"))
+        if facts:
+            # A look-alike's model is too long for a name. A sample or a batch has its own size.
+            facts = omit(facts, {"model"}) | pick(sizes, {"n_samples"})
+            facts |= pick(data.layout, {"sample_seed"})
         return cls(data.name, facts or {**more_facts, **sizes}, lambda: data, DataSize.of(data))
 
 

@@ -6,6 +6,8 @@ from itertools import chain, count
 from typing import Any
 
 from mldatagen.evaluation.ceiling import CEILING
+from mldatagen.generation.parameters import PARAMETER_FIELDS
+from mldatagen.inputs.fields import omit
 from mldatagen.inputs.typed_values import as_typed
 from mldatagen.messages.language import Language
 
@@ -17,6 +19,7 @@ def numbered(name: str, taken: Collection[str]) -> str:
 
 def distinct_names(entries: Sequence[tuple[str, Mapping[str, Any]]]) -> list[str]:
     """From names and facts. Those that share a name get the first facts that differ added to it."""
+    entries = [(name, _with_unused_options(facts)) for name, facts in entries]
     facts_by_name = defaultdict(list)
     for name, facts in entries:
         facts_by_name[name].append(facts)
@@ -26,6 +29,12 @@ def distinct_names(entries: Sequence[tuple[str, Mapping[str, Any]]]) -> list[str
         details = [f"{key}={as_typed(facts[key])}" for key in keys_by_name[name] if key in facts]
         names[numbered(f"{name} ({', '.join(details)})" if details else name, names)] = None
     return list(names)
+
+
+def _with_unused_options(facts: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A manifest leaves them out, but a study's baseline needs its value in its name too."""
+    unused = omit(PARAMETER_FIELDS, facts) if "strategy" in facts else {}
+    return {**facts, **{key: field.default for key, field in unused.items() if field.for_studies}}
 
 
 def _telling_keys(group: Sequence[Mapping[str, Any]]) -> list[str]:

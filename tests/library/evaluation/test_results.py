@@ -15,6 +15,7 @@ from mldatagen.evaluation.results import Results
 from mldatagen.evaluation.scores import Score
 from tests import needs
 from tests.archives import member
+from tests.library.generation.test_lookalikes import MODEL, SMALL
 
 SIZES = {"n_relevant": 3, "n_labels": 4, "n_samples": 100}
 
@@ -33,6 +34,28 @@ def test_data_sets_of_one_name_are_told_apart_by_what_differs():
     data = [generate("hypercubes", **SIZES, n_irrelevant=n, seed=1) for n in (0, 5)]
     names = evaluate(data, "prior").table().datasets
     assert names == ["CD_Teste (n_irrelevant=0)", "CD_Teste (n_irrelevant=5)"]
+
+
+def names_of(*data):
+    return evaluate(data, "prior", protocol=2).table().datasets
+
+
+def test_an_option_for_studies_is_named_at_its_default_too():
+    data = (generate("hypercubes", **SIZES, noise_model=each, seed=1) for each in ("flip", "swap"))
+    assert names_of(*data) == ["CD_Teste (noise_model=flip)", "CD_Teste (noise_model=swap)"]
+
+
+def test_a_lookalike_is_not_named_by_its_model():
+    other = generate(**SMALL | {"model": MODEL | {"confused": 0}, "seed": 8})
+    assert names_of(generate(**SMALL), other) == ["CD_Teste (seed=7)", "CD_Teste (seed=8)"]
+
+
+def test_a_sample_is_named_by_its_own_size_and_seed():
+    data = generate("hypercubes", **SIZES, seed=1)
+    assert names_of(data, data.sample(30)) == [f"CD_Teste (n_samples={n})" for n in (100, 30)]
+    assert names_of(data.sample(30, seed=4), data.sample(30, seed=5)) == [
+        f"CD_Teste (sample_seed={seed})" for seed in (4, 5)
+    ]
 
 
 def test_a_notebook_shows_names_as_text():
