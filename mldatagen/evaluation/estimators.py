@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.utils import get_tags
 
 from mldatagen.data.conversion import as_dense, is_sparse
-from mldatagen.messages.problems import input_error
+from mldatagen.messages.problems import InputError, input_error
 from mldatagen.support.types import Booleans, Features, Floats
 
 
@@ -16,7 +16,18 @@ def fit_and_score_estimator(
     key: str, template: Any, X_train: Features, Y_train: Booleans, X_test: Features
 ) -> tuple[Floats, Booleans]:
     """The scores and the prediction. A regressor's output is the score, and predicts above 0.5."""
-    estimator = clone(template, safe=False)
+    try:
+        return _fit_and_score(key, clone(template, safe=False), X_train, Y_train, X_test)
+    except InputError:
+        raise
+    except Exception as error:
+        error.add_note(f"Mldatagen was running {key}.")
+        raise
+
+
+def _fit_and_score(
+    key: str, estimator: Any, X_train: Features, Y_train: Booleans, X_test: Features
+) -> tuple[Floats, Booleans]:
     tags = get_tags(estimator) if isinstance(estimator, BaseEstimator) else None
     if tags and not tags.input_tags.sparse:
         X_train, X_test = as_dense(X_train), as_dense(X_test)
@@ -25,8 +36,9 @@ def fit_and_score_estimator(
     except ValueError as error:
         if "1d array" in str(error):
             raise input_error("single_label_estimator", "learners", name=key) from error
-        error.add_note(f"Mldatagen was fitting {key}.")
         raise
+    if not hasattr(estimator, "predict"):  # Some estimators have it only once they are fitted.
+        raise input_error("bad_estimator_output", "learners", name=key, method="predict")
     shape = X_test.shape[0], Y_train.shape[1]
     prediction = _checked(key, "predict", estimator.predict(X_test), shape)
     if tags and is_regressor(estimator):

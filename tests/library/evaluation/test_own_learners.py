@@ -12,6 +12,7 @@ from sklearn.metrics import label_ranking_loss
 from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from mldatagen import Dataset, InputError, evaluate, generate
@@ -87,6 +88,7 @@ class Broken(BaseEstimator):
     [
         (RandomForestClassifier, "neither a learner's name nor an instance"),
         (Broken(), "decision_function method of Broken"),
+        (StandardScaler(), "predict method of StandardScaler"),
         ({"ceiling": Ridge()}, "cannot be a learner's title"),
         ("mlcie:alpha=1,2", "Write 1.2 for one, or 1;2 for two"),
         ("mlknn:k=5,k=15", "given twice"),
@@ -119,3 +121,13 @@ def test_the_command_line_imports_an_estimator_from_the_current_folder(
     assert [row["mean"] for row in json.loads(capsys.readouterr().out)] == expected
     assert main(["evaluate", str(path), "--estimator", "my_method:absent"]) == 2
     assert "does not give an estimator" in capsys.readouterr().err
+
+
+def test_an_estimator_that_fails_is_named():
+    class Failing(Ridge):
+        def predict(self, X):
+            raise RuntimeError
+
+    with pytest.raises(RuntimeError) as caught:
+        evaluate(DATA, {"Works": Ridge(), "Mine": Failing()})
+    assert caught.value.__notes__ == ["Mldatagen was running Mine."]
