@@ -87,7 +87,7 @@ class SplitterProtocol:
         return size.n_rows, max(1, size.n_rows // 2)
 
     def splits(self, data: Dataset, seed: int) -> Splits:
-        rows = np.arange(len(data))
+        rows, is_split = np.arange(len(data)), False
         try:
             pairs = (
                 self.splitter
@@ -100,7 +100,10 @@ class SplitterProtocol:
                     or np.intersect1d(rows[train], rows[test]).size
                 ):
                     raise ValueError("a split is empty, or tests rows that it trains on")
+                is_split = True
                 yield rows[train], rows[test]
+            if not is_split:
+                raise ValueError("the splitter gives no split")
         except (IndexError, TypeError, ValueError) as error:
             raise input_error(
                 "splitter_failed", "protocol", name=excerpt(data.name), cause=str(error)

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from sklearn.metrics import label_ranking_loss
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
+from sklearn.model_selection import KFold, PredefinedSplit, ShuffleSplit, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.preprocessing import StandardScaler
@@ -131,3 +131,8 @@ def test_an_estimator_that_fails_is_named():
     with pytest.raises(RuntimeError) as caught:
         evaluate(DATA, {"Works": Ridge(), "Mine": Failing()})
     assert caught.value.__notes__ == ["Mldatagen was running Mine."]
+
+
+def test_a_splitter_that_gives_no_split_is_refused():
+    with pytest.raises(InputError, match="gives no split"):
+        evaluate(DATA, "prior", protocol=PredefinedSplit([-1] * len(DATA)))
