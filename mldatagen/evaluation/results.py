@@ -10,7 +10,7 @@ from mldatagen.evaluation.measures import MEASURES
 from mldatagen.evaluation.ranks import Comparison, can_compare, compare_on
 from mldatagen.evaluation.scores import Score, Table, tables
 from mldatagen.inputs.fields import omit
-from mldatagen.inputs.typed_values import as_typed, read_choice, read_words
+from mldatagen.inputs.typed_values import as_typed, read_choice, read_number, read_words
 from mldatagen.messages.language import ENGLISH
 from mldatagen.messages.problems import input_error, on_field
 from mldatagen.support.types import Json
@@ -63,11 +63,13 @@ class Results(list[Score]):
         -------
         Table
         """
+        with on_field("noise"):
+            noise = read_number(noise)
         for table in (found := tables(self)):
             if (table.train_noise, table.test_noise) == (noise, 0 if against_clean else noise):
                 return table
         levels = dict.fromkeys(as_typed(table.train_noise) for table in found)
-        if as_typed(float(noise)) in levels:
+        if as_typed(noise) in levels:
             raise input_error("needs_truth", "against_clean")
         raise input_error("not_a_choice", "noise", value=noise, choices=", ".join(levels))
 

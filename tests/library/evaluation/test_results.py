@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mldatagen import evaluate, generate, sweep
+from mldatagen import InputError, evaluate, generate, sweep
 from mldatagen.cli.main import main
 from mldatagen.evaluation.measures import MEASURES
 from mldatagen.evaluation.results import Results
@@ -128,3 +128,10 @@ def test_a_sweeps_zip_holds_the_rank_tests_and_can_be_evaluated_again(tmp_path):
         file.name for file in folder.iterdir()
     }
     assert main([*command, "--out", str(folder)]) == 2
+
+
+def test_a_noise_level_is_read_as_generate_reads_it():
+    results = Results([Score("a", "prior", "recall", 0.5, 0, 0.05, 0.05)])
+    assert results.table("5%") == results.table(0.05)
+    with pytest.raises(InputError, match="noise"):
+        results.table("some")
