@@ -1,5 +1,6 @@
 """An evaluation's scores, one by one and arranged in tables."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -105,7 +106,14 @@ def tables(scores: Iterable[Score]) -> list[Table]:
         if score.learner != CEILING or score.measure in bounded_measures(score.train_noise):
             noise = score.train_noise, score.test_noise
             table = by_noise.setdefault(noise, Table(*noise, {}))
-            table.rows.setdefault((score.dataset, score.learner), {})[score.measure] = score
+            row = table.rows.setdefault((score.dataset, score.learner), {})
+            if row.get(score.measure, score) != score:  # As when two results were added up.
+                warnings.warn(
+                    f"{score.learner} was scored twice on {score.dataset}, and only the later "
+                    "scores are used. Evaluate the data sets in one call, or rename one.",
+                    stacklevel=1,
+                )
+            row[score.measure] = score
     return sorted(by_noise.values(), key=lambda table: (table.train_noise, -table.test_noise))
 
 

@@ -135,3 +135,10 @@ def test_a_noise_level_is_read_as_generate_reads_it():
     assert results.table("5%") == results.table(0.05)
     with pytest.raises(InputError, match="noise"):
         results.table("some")
+
+
+def test_added_results_do_not_hide_each_other_silently():
+    first, second = (Results([Score("a", "prior", "recall", mean, 0)]) for mean in (0.25, 0.75))
+    assert "0.250" in (first + first).to_latex()
+    with pytest.warns(UserWarning, match="prior was scored twice on a"):
+        assert "0.750" in (first + second).to_latex()
