@@ -1,6 +1,8 @@
 """The options for studies, each against its definition."""
 
 import io
+import json
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -267,3 +269,22 @@ def test_the_ceiling_depends_on_the_kind_of_noise(model, has, lacks, tmp_path):
     measures = {s.measure for s in evaluate(path, "prior", truth=True) if s.learner == "ceiling"}
     assert has <= measures
     assert not lacks & measures
+
+
+@pytest.mark.parametrize("key", ["feature_kinds", "redundant_sources", "label_columns"])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_trimmed_manifest_gives_no_truth_rather_than_a_wrong_one(tmp_path, key, is_removed):
+    path = export(tmp_path, "hypercubes", **EVERYTHING | {"n_samples": 50, "noise": 0})
+    manifest = manifest_of(path)
+    if is_removed:
+        del manifest[key]
+    else:
+        manifest[key].pop()
+    with zipfile.ZipFile(edited := tmp_path / "edited.zip", "w") as archive:
+        archive.writestr("manifest.json", json.dumps(manifest))
+        for name in ("CD_Teste.arff", "CD_Teste.xml"):
+            archive.writestr(name, member(path, name))
+    data = load(edited)
+    assert (len(data), data.feature_kinds, data.label_features) == (50, None, None)
+    with pytest.raises(InputError, match="needs generated data"):
+        score_ranking(data, range(data.X.shape[1]))
