@@ -5,7 +5,7 @@ import sys
 
 from mldatagen.cli.options import add_fields, add_zip_options
 from mldatagen.cli.progress_bar import progress_bar
-from mldatagen.generation.from_files import expand_files
+from mldatagen.cli.source_files import add_source_options, with_source_files
 from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs.fields import omit, pick
 from mldatagen.inputs.threads import thread_count
@@ -32,22 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("strategy", nargs="?", help=" or ".join(STRATEGIES))
     add_fields(parser, omit(EXPORT_FIELDS, {"strategy"}))
     add_zip_options(parser)
-    parser.add_argument("--from", dest="from_", metavar="FILE", help="Repeat a manifest or a zip.")
-    parser.add_argument(
-        "--like",
-        metavar="FILE",
-        help="Fit a look-alike to a data set. With a strategy, take only its sizes and targets.",
-    )
-    parser.add_argument("--xml", metavar="FILE", help="Mulan's XML for --like, if not beside it.")
+    add_source_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    given = pick(vars(options), {*EXPORT_FIELDS, "from_", "like"})
-    if options.like and options.xml:
-        from mldatagen.reading.loading import load
-
-        given["like"] = load(options.like, xml=options.xml)
-    given = expand_files(given, EXPORT_FIELDS)
+    given = with_source_files(pick(vars(options), EXPORT_FIELDS), options)
     parameters, output = read_request(given)
     threads = thread_count(options.threads)
     with progress_bar("search steps") as search_progress, progress_bar("rows") as progress:

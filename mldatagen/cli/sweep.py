@@ -7,6 +7,7 @@ import zipfile
 from mldatagen.cli.estimators import add_estimator_option, chosen_learners
 from mldatagen.cli.options import add_fields, add_zip_options
 from mldatagen.cli.progress_bar import progress_bar
+from mldatagen.cli.source_files import add_source_options, with_source_files
 from mldatagen.generation.parameters import draw_seed
 from mldatagen.generation.strategies import STRATEGIES
 from mldatagen.inputs.fields import omit, pick
@@ -30,18 +31,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fields(parser, omit(SWEEP_FIELDS, {"strategy"}), sweep=True)
     add_estimator_option(parser)
     add_zip_options(parser)
+    add_source_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     given = pick(vars(options), {*SWEEP_FIELDS, "force", "threads"})
-    given["learners"] = chosen_learners(options)
-    given["seed"] = options.seed or draw_seed()
+    given |= {"strategy": options.strategy or None, "learners": chosen_learners(options)}
+    given = with_source_files(given, options)
+    if is_drawn := "seed" not in given:
+        given["seed"] = draw_seed()
     with progress_bar("chunks") as progress:
         path = sweep(options.out, progress=progress, **given)
     with zipfile.ZipFile(path) as archive:
         if WARNINGS in archive.namelist():
             for line in archive.read(WARNINGS).decode().splitlines():
                 print(f"Warning: {line}", file=sys.stderr)
-    if not options.seed:
+    if is_drawn:
         print(f"Seed: {given['seed']}", file=sys.stderr)
     print(path)

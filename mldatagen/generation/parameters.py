@@ -320,7 +320,7 @@ def draw_seed() -> int:
 
 
 def is_lookalike(given: Mapping[str, object]) -> bool:
-    return "model" in given or str(given.get("strategy")) == LOOKALIKE
+    return "model" in given or str(given.get("strategy")).strip().lower() == LOOKALIKE
 
 
 def read_parameters(given: Mapping[str, object]) -> Parameters:

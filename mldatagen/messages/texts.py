@@ -386,7 +386,11 @@ MESSAGES = {
         "The {method} method of {name} must give a valid value for each row and label."
     ),
     "estimator_not_found": translatable("“{value}” does not give an estimator: {cause}."),
-    "splitter_failed": translatable("“{name}” could not be split: {cause}"),
+    "splitter_failed": translatable(
+        "“{name}” could not be split: {cause} If the splitter needs groups or classes, give the "
+        "list of its splits instead."
+    ),
+    "needs_like": translatable("This applies only with --like."),
     "needs_truth": translatable("There are no such scores. Evaluate with truth=True."),
     "no_sweep_results": translatable("This is not the zip of a sweep with learners."),
     "too_few_to_rank": translatable("Ranking needs at least two learners and two data sets."),

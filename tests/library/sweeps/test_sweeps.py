@@ -122,3 +122,16 @@ def test_error_bars_are_the_sample_deviation_over_the_repetitions():
             grid.data_set(index), {}, [Score("", "prior", name, mean, 0) for name in MEASURES]
         )
     assert summary.curves()["points"]["recall"] == [[[0, 0.5, pytest.approx(0.125**0.5)]]]
+
+
+@pytest.mark.slow
+def test_the_command_line_sweeps_a_manifest_and_a_look_alike(tmp_path, capsys):
+    source = mldatagen.export(tmp_path, **GRID | {"n_relevant": 3})
+    for flag, prefix in (("--from", "Hipercubos"), ("--like", "Semelhante")):
+        words = ["sweep", flag, str(source), "--samples", "50;60", "--out", str(tmp_path / prefix)]
+        assert main(words) == 0
+        index = table(capsys.readouterr().out.strip(), "index.csv")
+        assert index["n_samples"].tolist() == [50, 60]
+        assert index["file"][1] == f"0002_{prefix}_3_0_0.zip"
+    assert main(["sweep", "--xml", "labels.xml"]) == 2
+    assert "only with --like" in capsys.readouterr().err
