@@ -214,7 +214,7 @@ def test_the_limit_for_an_address_holds_whatever_the_client_claims(site):
     for forged in (None, "203.0.113.7", "203.0.113.7, 127.0.0.3", "2001:db8::1,"):
         visitor = crowd(**{"X-Forwarded-For": forged}) if forged else crowd()
         path, page = visitor.send("/", **REPORT_FORM)
-        assert (path, f"Sua rede tem {JOBS_PER_ADDRESS} tarefas" in page) == ("/", True)
+        assert (path, f"rede atingiu o limite de {JOBS_PER_ADDRESS}" in page) == ("/", True)
 
     neighbour = SecureVisitor(site, "127.0.0.3", {"X-Forwarded-For": "127.0.0.2"})
     check_labels(neighbour.archive(neighbour.submit()))

@@ -1,7 +1,7 @@
 """A fitted model, as a manifest holds it. It may have been edited, so every part is checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -85,7 +85,8 @@ def read_model(given: object) -> FittedModel:
         "real_statistics", type(statistics) is dict and {*statistics} == {*COMPARED_STATISTICS}
     )
     _require("real_statistics", _are_within([*statistics.values()], 0, _MAX_REAL_ROWS, float))
-    return model
+    # PostgreSQL does not keep the order of an object's keys, on which a manifest's bytes depend.
+    return replace(model, real_statistics={name: statistics[name] for name in COMPARED_STATISTICS})
 
 
 def _require(part: str, is_sound: bool) -> None:
