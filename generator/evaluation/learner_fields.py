@@ -44,7 +44,7 @@ def take_learners(given: Json) -> list[str]:
             if not is_blank(text):
                 # A field has its own label, so there a comma between digits is a decimal comma.
                 with problems.on(f"{name}.{key}"):
-                    lists[key] = list(map(rule.read, rule.split(text) or [text]))
+                    lists[key] = rule.read_values(text)
         learners.append(spelled(name, lists))
     problems.raise_if_any()
     return [*learners, *filter(str.strip, (given.pop("more_learners") or "").splitlines())]

@@ -126,10 +126,10 @@ def _section(index: int, table: Table, all_datasets: list[str]) -> Json:
 
 
 def page_context(job: Job) -> Json:
-    plan = read_plan(job.parameters["plan"])
-    found = tables(scores := _scores(job) if job.has_result else [])
+    scores = _scores(job) if job.has_result else []
+    found = tables(scores)
     return {
-        "plan": plan,
+        "plan": job.parameters["plan"],
         "protocols": _data_sets(job),
         "has_splits": any(score.values for score in scores),
         "sections": [_section(*each, found[0].datasets) for each in enumerate(found)],

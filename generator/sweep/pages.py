@@ -66,6 +66,7 @@ def page_context(job: Job) -> Json:
     context: Json = {"parameters": facts}
     if given.get("learners"):
         plan = read_plan(pick(given, ("learners", "protocol")))
+        # The protocol depends on whether the sets have a split, and not on its size.
         protocol = plan.protocol_for(1 if "test_size" in given else None)
         context["protocol"] = protocol_title(str(protocol), language)
         facts.append((language.translate(PLAN_FIELDS["protocol"].title), context["protocol"]))

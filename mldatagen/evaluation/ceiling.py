@@ -15,8 +15,7 @@ from mldatagen.support.types import Booleans
 
 CEILING = "ceiling"
 
-# Up to a noise of 0.5, each clean label is its noisy one's likeliest value, and so is the whole
-# set.
+# Up to a noise of 0.5, the clean labels are the best guess of the noisy ones, singly or as a set.
 _BY_LIKELIEST_VALUE = ("hamming_loss", "subset_accuracy", "micro_accuracy", "macro_accuracy")
 # If labels also flip independently, no order beats the one with the clean labels on top.
 _BY_LIKELIEST_ORDER = ("average_precision", "coverage", "one_error", "ranking_loss")

@@ -35,6 +35,11 @@ class LearnerChoice:
     def named(cls, name: str, settings: Mapping[str, Any]) -> Self:
         return cls(spelled(name, settings), LEARNERS[name].build(**settings), name, settings)
 
+    @property
+    def settings_in_key(self) -> Mapping[str, Any]:
+        """Its settings, unless the user gave it a title that does not spell them out."""
+        return self.settings if self.key.startswith(f"{self.name}:") else {}
+
     def key_without(self, settings: Collection[str]) -> str:
         return spelled(self.name, omit(self.settings, settings))
 
@@ -62,7 +67,7 @@ def spelled(name: str, settings: Mapping[str, Any]) -> str:
 
 def _read_values(rule: Rule, text: str) -> list[Any]:
     """One value, or a list of them. `1,2` is refused if it is valid both as 1.2 and as two."""
-    values = list(map(rule.read, rule.split(text) or [text]))
+    values = rule.read_values(text)
     if len(values) == 1 and (pair := re.fullmatch(r"(\d+),([1-9]\d*)", text)):
         try:
             rule.read(pair[1]), rule.read(pair[2])

@@ -94,13 +94,13 @@ class Plan:
 
     def estimate_seconds(self, size: DataSize) -> float:
         """The time on one core."""
-        protocol = self.protocol_for(size.n_train)
-        _, max_train_rows = protocol.train_rows(size)
         from mldatagen.learners.base import Learner
         from mldatagen.learners.shared_work import estimate_seconds
 
+        protocol = self.protocol_for(size.n_train)
+        _, max_train_rows = protocol.train_rows(size)
         ours = [each.estimator for each in self.learners if isinstance(each.estimator, Learner)]
-        # Nothing is known of another's estimator, so it is counted as a slow one of ours.
+        # The cost of a user's own estimator is unknown, so each fit counts as 0.1 s.
         others = 0.1 * (len(self.learners) - len(ours)) * size.n_copies
         return (estimate_seconds(ours, size, max_train_rows) + others) * len(protocol)
 

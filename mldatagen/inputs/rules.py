@@ -27,6 +27,10 @@ class Rule(ABC):
         """The items of a list of values, as a sweep takes it."""
         return typed.read_words(values)
 
+    def read_values(self, text: str) -> list[Any]:
+        """Check one value or a list of them. Text with no item is refused as one value."""
+        return list(map(self.read, self.split(text) or [text]))
+
     def show(self, value: Any, language: Language) -> str:
         return str(value)
 

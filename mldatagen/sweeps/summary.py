@@ -47,9 +47,7 @@ def _swept_settings(plan: Plan | None) -> dict[str, list[Any]]:
     """The parameters in which learners of one name differ, with their values."""
     values: dict[tuple[str, str], dict[Any, None]] = defaultdict(dict)
     for learner in plan.learners if plan else ():
-        for key, value in (
-            learner.settings.items() if learner.key.startswith(f"{learner.name}:") else ()
-        ):
+        for key, value in learner.settings_in_key.items():
             values[learner.name, key][value] = None
     swept: dict[str, dict[Any, None]] = defaultdict(dict)
     for (_, key), its_values in values.items():
@@ -74,7 +72,7 @@ class Summary:
         # For each learner, its name without the swept parameters, and its values of those.
         self._learners: dict[str, tuple[str, Json]] = {}
         for each in sweep.plan.learners if sweep.plan else ():
-            if own := pick(each.settings, settings if each.key.startswith(f"{each.name}:") else ()):
+            if own := pick(each.settings_in_key, settings):
                 prefixed = {LEARNER_PREFIX + key: value for key, value in own.items()}
                 self._learners[each.key] = each.key_without(own), prefixed
 
